@@ -1,0 +1,1 @@
+"""What Castmark writes for people and their tools."""

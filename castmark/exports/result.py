@@ -1,0 +1,67 @@
+"""The result file: who is on screen in one title, and when."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+Status = Literal["confirmed", "identified", "suggested", "unnamed"]
+
+TimedBox = tuple[float, float, float, float, float]
+"""Seconds, then left, top, right and bottom as fractions of the picture."""
+
+
+class Interval(BaseModel):
+    start: float
+    end: float
+    """Exclusive."""
+
+
+class Title(BaseModel):
+    id: str
+    source: str
+    duration: float
+    series: str | None = None
+    season: int | None = None
+    episode: int | None = None
+
+
+class Pack(BaseModel):
+    name: str
+    licence: str
+    models: dict[str, str]
+    """The sha256 of each network's file, by role."""
+
+
+class Evidence(BaseModel):
+    kind: str
+    time: float | None = None
+    detail: str
+    score: float | None = None
+
+
+class Person(BaseModel):
+    id: str
+    name: str | None
+    status: Status
+    screen_time: float
+    headshot: str
+    """A path from the result file's folder."""
+    appearances: list[Interval]
+    evidence: list[Evidence]
+
+
+class Track(Interval):
+    person: str | None
+    boxes: list[TimedBox]
+    confidence: float | None = None
+    """How like its person the track is, from -1 to 1; it ranks that person's tracks."""
+
+
+class Result(BaseModel):
+    format: Literal[1] = 1
+    title: Title
+    pack: Pack | None = None
+    shots: list[Interval]
+    people: list[Person]
+    tracks: list[Track]
+    warnings: list[str]

@@ -1,0 +1,1 @@
+"""Reading video: the probe, the timeline, shots and frames."""

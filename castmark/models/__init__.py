@@ -1,0 +1,1 @@
+"""The networks' files: which they are and where they come from."""

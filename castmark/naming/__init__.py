@@ -1,0 +1,1 @@
+"""Giving people their names. Pure: arrays and dataclasses in and out."""

@@ -1,0 +1,1 @@
+"""What is seen in frames: faces, their quality and their tracks."""

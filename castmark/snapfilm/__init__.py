@@ -1,0 +1,1 @@
+"""Grouping tracks into people. Pure: arrays and dataclasses in and out."""

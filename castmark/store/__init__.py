@@ -1,0 +1,1 @@
+"""Postgres tables and queries, and blobs."""

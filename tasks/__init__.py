@@ -1,0 +1,1 @@
+"""Thin Celery tasks, and the flow that fans them out."""

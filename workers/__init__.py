@@ -1,0 +1,1 @@
+"""The Celery app and the life of a pool."""
