@@ -1,0 +1,6 @@
+"""The names of the devices, apart from onnxruntime so that settings can import them cheaply."""
+
+from typing import Literal
+
+Device = Literal["auto", "cpu", "cuda"]
+ResolvedDevice = Literal["cpu", "cuda"]

@@ -1,0 +1,85 @@
+"""Turns faces into embeddings, with ArcFace or SFace."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from onnxruntime import InferenceSession
+
+from castmark.arrays import Floats, Picture
+from castmark.models.files import PackFiles
+from castmark.perception.networks import free_axes, loading
+from castmark.perception.opencv import cv2
+from castmark.perception.runtime import Device, open_session, resolve_device
+
+CROP_SIDE = 112
+# Where both networks were trained to see the five landmarks, as x + iy.
+TEMPLATE = np.array(
+    [
+        38.2946 + 51.6963j,
+        73.5318 + 51.5014j,
+        56.0252 + 71.7366j,
+        41.5493 + 92.3655j,
+        70.7299 + 92.2041j,
+    ]
+)
+# A CPU gains nothing from batches, and alone a crop gives the same bits in any company.
+BATCH_SIZES = {"cpu": 1, "cuda": 64}
+
+Forward = Callable[[list[Picture]], Floats]
+
+
+def align(picture: Picture, landmarks: Floats) -> Picture:
+    """The 112x112 crop that puts the (5, 2) landmarks as near to the template as they can go."""
+    # Among complex numbers, the best similarity transform is a straight-line fit.
+    points = landmarks.astype(np.float64) @ (1, 1j)
+    spread = points - points.mean()
+    turn = np.vdot(spread, TEMPLATE) / max(np.vdot(spread, spread).real, np.finfo(float).eps)
+    shift = TEMPLATE.mean() - turn * points.mean()
+    matrix = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+    return np.asarray(cv2.warpAffine(picture, matrix, (CROP_SIDE, CROP_SIDE)), np.uint8)
+
+
+class FaceRecognizer:
+    def __init__(self, forward: Forward, batch_size: int) -> None:
+        self._forward = forward
+        self._batch_size = batch_size
+        # Running once also makes a wrong file fail here, not in the middle of a title.
+        _, self.dimensions = forward([np.zeros((CROP_SIDE, CROP_SIDE, 3), np.uint8)]).shape
+
+    def embed(self, crops: Sequence[Picture]) -> Floats:
+        """(n, dimensions) for aligned crops. Not normalised, since the norm predicts quality."""
+        embeddings = np.empty((len(crops), self.dimensions), np.float32)
+        for start in range(0, len(crops), self._batch_size):
+            batch = slice(start, start + self._batch_size)
+            embeddings[batch] = self._forward(list(crops[batch]))
+        return embeddings
+
+
+def load_recognizer(files: PackFiles, device: Device) -> FaceRecognizer:
+    resolved = resolve_device(device)
+    with loading(files.recognizer) as network:
+        free_axes(network, 0)
+        session = open_session(network, resolved)
+        is_arcface = files.pack.recognizer.network == "arcface"
+        forward = _arcface(files.recognizer, session) if is_arcface else _sface(session)
+        return FaceRecognizer(forward, BATCH_SIZES[resolved])
+
+
+def _arcface(path: Path, session: InferenceSession) -> Forward:
+    # Slow to import, and the open pack does without it.
+    from insightface.model_zoo import ArcFaceONNX
+
+    forward: Forward = ArcFaceONNX(str(path), session).get_feat
+    return forward
+
+
+def _sface(session: InferenceSession) -> Forward:
+    def forward(crops: list[Picture]) -> Floats:
+        # SFace takes red, green and blue from 0 to 255, and scales them itself.
+        embeddings: Floats = session.run(
+            None, {"data": cv2.dnn.blobFromImages(crops, swapRB=True)}
+        )[0]
+        return embeddings
+
+    return forward
