@@ -1,4 +1,4 @@
-"""Programs and libraries that pip cannot supply, installed from conda-forge into the user's cache."""
+"""Programs and libraries that pip cannot supply, installed from conda-forge into the cache."""
 
 import ctypes
 import importlib.util

@@ -1,0 +1,1 @@
+"""The embedded stack: Postgres, Redis and other processes that live as long as a command."""
