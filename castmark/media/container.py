@@ -1,0 +1,69 @@
+"""Opens a file as a video, and nothing that the file refers to."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from castmark.errors import InputError
+
+# Formats that hold their own pictures. A playlist could name any file or address, and FFmpeg
+# would play a text file or a photo as a video.
+FORMATS = (
+    "mov,matroska,mxf,mpegts,mpeg,avi,flv,asf,ogg,dv,gxf,nut,rm,wtv,ivf,yuv4mpegpipe,"
+    "h264,hevc,m4v,mpegvideo"
+)
+PHOTO_BRANDS = {"avif", "heic", "heix", "mif1"}
+NOT_MOVING = Disposition.attached_pic | Disposition.still_image | Disposition.timed_thumbnails
+
+NOT_A_VIDEO = (
+    "not a readable video (damaged, or another kind of file, such as a photo, sound or a playlist);"
+    " give a complete video file"
+)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Words the system's reasons for not reading `path`."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise InputError(path, "no such file; check the path") from error
+    except OSError as error:
+        cause = f"cannot be read ({error.strerror}); check its permissions and its disk"
+        raise InputError(path, cause) from error
+
+
+@contextmanager
+def open_video(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
+    """The file and its main picture stream, set to decode on one thread."""
+    try:
+        container = av.open(
+            f"file:{path.absolute()}",
+            container_options={"format_whitelist": FORMATS, "protocol_whitelist": "file"},
+            metadata_errors="replace",
+        )
+    except av.FFmpegError as error:
+        raise InputError(path, NOT_A_VIDEO) from error
+    with container:
+        stream = _main_stream(path, container)
+        stream.codec_context.thread_count = 1
+        yield container, stream
+
+
+def format_name(container: InputContainer) -> str:
+    return container.format.name.partition(",")[0]
+
+
+def _main_stream(path: Path, container: InputContainer) -> VideoStream:
+    moving = [stream for stream in container.streams.video if not stream.disposition & NOT_MOVING]
+    if not moving or container.metadata.get("major_brand") in PHOTO_BRANDS:
+        raise InputError(path, "has no video, only sound or a still picture; give a video file")
+    known = [stream for stream in moving if stream.codec_context is not None]
+    if not known:
+        raise InputError(path, "its video codec is not supported; convert it to H.264")
+    return max(known, key=lambda s: (Disposition.default in s.disposition, s.width * s.height))

@@ -1,0 +1,146 @@
+"""Checks that a file is a whole video, and divides it into spans that decode on their own."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+import av
+
+from castmark.errors import InputError
+from castmark.media.container import format_name, open_video
+from castmark.media.fingerprint import fingerprint, stamp
+from castmark.media.pictures import Orientation, viewed_size
+from castmark.media.reader import Reader
+from castmark.media.truncation import check_size, truncated
+
+# These have an index and one clock, so a few seeks tell all. Others are read through once.
+INDEXED_FORMATS = {"mov", "matroska", "mxf"}
+SEEKABLE_FORMATS = INDEXED_FORMATS | {"mpegts", "avi", "flv"}
+# These state a duration. FFmpeg's figure for the others is a guess from what is there.
+TIMED_FORMATS = {"matroska", "mxf", "flv"}
+# Stated durations and the last packets disagree by a few frames in sound files.
+SHORTFALL_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Span:
+    """The frames shown in [start, end), in the stream's ticks. None is the file's own edge."""
+
+    start: int | None
+    end: int | None
+
+
+@dataclass(frozen=True)
+class Probe:
+    fingerprint: str
+    duration: float
+    width: int
+    """As a viewer sees it: upright, in square pixels."""
+    height: int
+    spans: tuple[Span, ...]
+    origin: int
+    """The first picture's timestamp."""
+    time_base: tuple[int, int]
+    orientation: Orientation
+    seekable: bool
+    stamp: str = field(compare=False)
+
+    def seconds(self, tick: int) -> float:
+        return (tick - self.origin) * self.time_base[0] / self.time_base[1]
+
+    def tick(self, seconds: float) -> int:
+        return self.origin + round(seconds * self.time_base[1] / self.time_base[0])
+
+
+def probe(path: Path, span_seconds: float = 30.0) -> Probe:
+    """Raises InputError unless `path` is a complete video."""
+    before = stamp(path)
+    check_size(path)
+    with open_video(path) as (container, stream):
+        reader = Reader(container, stream)
+        origin, first = next(reader.frames(reader.packets()), (0, None))
+        if first is None:
+            raise truncated(path, "no picture can be decoded")
+        width, height = viewed_size(first, stream.sample_aspect_ratio)
+    with open_video(path) as (container, stream):
+        reader = Reader(container, stream)
+        length = _length(reader, origin)
+        _check_duration(path, reader, origin + length)
+        seekable = format_name(container) in SEEKABLE_FORMATS and not reader.mended
+        starts = _span_starts(reader, origin, length, span_seconds) if seekable else []
+    found = Probe(
+        fingerprint=fingerprint(path),
+        duration=float(length * reader.time_base),
+        width=width,
+        height=height,
+        spans=tuple(Span(start, end) for start, end in pairwise([None, *starts, None])),
+        origin=origin,
+        time_base=reader.time_base.as_integer_ratio(),
+        orientation=Orientation.of(first),
+        seekable=seekable,
+        stamp=before,
+    )
+    if stamp(path) != before:
+        raise InputError(path, "is still being written; submit it when it is complete")
+    return found
+
+
+def check_unchanged(path: Path, probe: Probe) -> None:
+    """Raises InputError if `path` is gone or no longer holds what was probed."""
+    if stamp(path) != probe.stamp and fingerprint(path) != probe.fingerprint:
+        raise InputError(path, "changed after it was submitted; submit it again")
+
+
+def _length(reader: Reader, origin: int) -> int:
+    """Ticks from the first picture to the end of the last."""
+    container, packets = reader.container, reader.packets()
+    if format_name(container) in INDEXED_FORMATS and container.duration:
+        packets = reader.seek(origin + reader.ticks(container.duration / av.time_base))
+    first, end = None, origin + 1
+    for packet in packets:
+        if packet.pts is not None and not packet.is_discard:
+            first = packet.pts if first is None else first
+            end = max(end, packet.pts + (packet.duration or 0))
+    # Frames timed by their decoding come out late by the decoder's delay, as `origin` did.
+    return end - (first if reader.unordered and first is not None else origin)
+
+
+def _check_duration(path: Path, reader: Reader, end: int) -> None:
+    container = reader.container
+    if format_name(container) not in TIMED_FORMATS or not container.duration:
+        return
+    stated, reached = container.duration / av.time_base, float(end * reader.time_base)
+    if reached < stated - SHORTFALL_SECONDS:
+        # Sound or subtitles may rightly outlast the picture.
+        reached = max(reached, _end_of_any_stream(reader, end))
+    if reached < stated - SHORTFALL_SECONDS:
+        raise truncated(path, f"it ends at {reached:.1f} s of {stated:.1f} s")
+
+
+def _end_of_any_stream(reader: Reader, after: int) -> float:
+    reader.seek(after)
+    end = 0.0
+    try:
+        for packet in reader.container.demux():
+            if packet.pts is not None:
+                end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+    except av.FFmpegError:
+        pass
+    return end
+
+
+def _span_starts(reader: Reader, origin: int, length: int, span_seconds: float) -> list[int]:
+    """The keyframe at or before each multiple of `span_seconds`, if decoding can begin there."""
+    step = max(reader.frame_ticks, reader.ticks(span_seconds))
+    starts, tried = [], origin
+    for target in range(origin + step, origin + length - step // 4, step):
+        key = next(reader.seek(target), None)
+        if key is None or key.pts is None or key.pts <= tried:
+            continue
+        tried = key.pts
+        # A gradual refresh is flagged as a keyframe too, but gives no picture until later.
+        frames = reader.frames(reader.seek(tried))
+        tick, frame = next(((t, frame) for t, frame in frames if t >= tried), (None, None))
+        if tick == tried and frame is not None and frame.key_frame and not frame.is_corrupt:
+            starts.append(tried)
+    return starts

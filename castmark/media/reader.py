@@ -1,0 +1,109 @@
+"""Reads a video's packets and frames, with timestamps that only move forward."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain
+from typing import TypeAlias
+
+import av
+from av.container import InputContainer
+from av.format import Flags
+from av.packet import Packet
+from av.video.frame import VideoFrame
+from av.video.stream import VideoStream
+
+from castmark.media.container import format_name
+
+VideoPacket: TypeAlias = "Packet[VideoStream]"
+
+# A longer step in a broadcast stream is a new clock, as after a splice, and not a held picture.
+CLOCK_JUMP_SECONDS = 10
+# Seeking goes by decoding time or by bytes in some formats, and then lands late.
+SEEK_MARGINS_SECONDS = (0, 1, 4, 16, 64)
+# These store when a frame is decoded, but not when it is shown.
+DECODING_ORDER_FORMATS = {"avi", "asf"}
+ASSUMED_RATE = 25
+
+
+class Reader:
+    """One pass over a stream. All times here are ticks of the stream's time base."""
+
+    def __init__(self, container: InputContainer, stream: VideoStream) -> None:
+        self.container = container
+        self.stream = stream
+        self.time_base = stream.time_base or Fraction(1, av.time_base)
+        self.frame_ticks = max(1, self.ticks(1 / float(stream.guessed_rate or ASSUMED_RATE)))
+        self.damage: list[int] = []
+        self.mended = False
+        """Whether a timestamp had to be replaced, which rules out seeking by timestamps."""
+        flags = Flags(container.format.flags)
+        self._may_jump = Flags.ts_discont in flags
+        self.unordered = stream.codec_context.has_b_frames and (
+            Flags.no_timestamps in flags or format_name(container) in DECODING_ORDER_FORMATS
+        )
+        """Whether frames are reordered in a format that does not say how."""
+
+    def ticks(self, seconds: float) -> int:
+        return round(seconds / self.time_base)
+
+    def packets(self) -> Iterator[VideoPacket]:
+        """From the current position to the end, or to where the container cannot be followed."""
+        shift, due = 0, None
+        with suppress(av.FFmpegError):
+            for packet in self.container.demux(self.stream):
+                if not packet.size:
+                    continue
+                if packet.dts is not None:
+                    if due is not None and self._is_jump(packet.dts + shift - due):
+                        shift, self.mended = due - packet.dts, True
+                    packet.dts += shift
+                if packet.pts is None or self.unordered:
+                    packet.pts = packet.dts = (due or 0) if packet.dts is None else packet.dts
+                    self.mended = True
+                else:
+                    packet.pts += shift
+                packet.duration = packet.duration or self.frame_ticks
+                if packet.dts is not None:
+                    due = packet.dts + packet.duration
+                yield packet
+
+    def seek(self, target: int) -> Iterator[VideoPacket]:
+        """Packets from a keyframe at or before `target`; none if no such keyframe is found."""
+        for margin in SEEK_MARGINS_SECONDS:
+            with suppress(av.FFmpegError):
+                self.container.seek(target - self.ticks(margin), stream=self.stream)
+                packets = self.packets()
+                key = next((packet for packet in packets if packet.is_keyframe), None)
+                if key is not None and key.pts is not None and key.pts <= target:
+                    return chain([key], packets)
+        return iter(())
+
+    def frames(self, packets: Iterator[VideoPacket]) -> Iterator[tuple[int, VideoFrame]]:
+        """Each picture with its time, in rising order. Bad packets are noted in `damage`."""
+        last: int | None = None
+        for frame in self._decode(packets):
+            tick = frame.dts if self.unordered else frame.pts
+            if tick is None:
+                tick = 0 if last is None else last + self.frame_ticks
+            if frame.is_corrupt:
+                self.damage.append(tick)
+            if last is None or tick > last:
+                last = tick
+                yield tick, frame
+
+    def _decode(self, packets: Iterator[VideoPacket]) -> Iterator[VideoFrame]:
+        for packet in packets:
+            intact = not packet.is_corrupt
+            try:
+                yield from self.stream.decode(packet)
+            except av.FFmpegError:
+                intact = False
+            if not intact and packet.pts is not None:
+                self.damage.append(packet.pts)
+        with suppress(av.FFmpegError):
+            yield from self.stream.decode(None)
+
+    def _is_jump(self, step: int) -> bool:
+        limit = CLOCK_JUMP_SECONDS * self.time_base.denominator // self.time_base.numerator
+        return self._may_jump and not -2 * self.frame_ticks <= step <= limit
