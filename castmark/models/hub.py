@@ -2,11 +2,12 @@
 
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 
 from huggingface_hub import get_session, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import OfflineModeIsEnabled
-from huggingface_hub.utils import build_hf_headers, httpx
+from huggingface_hub.utils import build_hf_headers, httpx  # type: ignore[attr-defined]
 
 from castmark.models.disk import sha256
 from castmark.models.packs import ModelFile
@@ -21,8 +22,11 @@ class DownloadError(Exception):
 
 def cached(file: ModelFile) -> Path | None:
     """The cache's copy, if it has the pinned bytes. Uses no network."""
-    found = try_to_load_from_cache(file.repository, file.path, revision=file.revision)
-    return Path(found) if isinstance(found, str) and sha256(Path(found)) == file.sha256 else None
+    with suppress(OSError):
+        found = try_to_load_from_cache(file.repository, file.path, revision=file.revision)
+        if isinstance(found, str) and sha256(Path(found)) == file.sha256:
+            return Path(found)
+    return None
 
 
 def download(file: ModelFile) -> Path:
@@ -41,6 +45,7 @@ def download(file: ModelFile) -> Path:
     except (OSError, ValueError, RuntimeError, httpx.HTTPError) as error:
         raise DownloadError(str(error).partition("\n")[0]) from error
     if (found := sha256(path)) != file.sha256:
+        path.unlink(missing_ok=True)  # or the cache would answer with these bytes for ever
         raise DownloadError(f"its sha256 is {found}, not the pinned {file.sha256}")
     return path
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import onnx
+from onnx import helper, numpy_helper
 
 from castmark.errors import SetupError
 
@@ -16,7 +18,7 @@ def loading(path: Path) -> Iterator[onnx.ModelProto]:
         network = onnx.load_from_string(path.read_bytes())
         _freeze_weights(network.graph)
         yield network
-    except SetupError:
+    except (SetupError, ImportError, MemoryError):
         raise
     except Exception as error:  # protobuf, onnxruntime and insightface share no narrower base
         cause = " ".join(str(error).split()) or type(error).__name__
@@ -34,6 +36,35 @@ def free_axes(network: onnx.ModelProto, *axes: int) -> None:
         for dimension in output.type.tensor_type.shape.dim[:-1]:
             dimension.Clear()
     del graph.value_info[:]
+
+
+def rewrite_prelu(network: onnx.ModelProto) -> None:
+    """Writes each per-channel PRelu as x + (1 - slope) * relu(-x), in 1x1 convolutions.
+
+    On a CPU, onnxruntime keeps convolutions in a blocked layout that its PRelu cannot read, and
+    spends half of a recogniser's time going in and out of that layout.
+    """
+    graph = network.graph
+    weights = {tensor.name: tensor for tensor in graph.initializer}
+    nodes = []
+    for node in graph.node:
+        slope = weights.get(node.input[1]) if node.op_type == "PRelu" else None
+        # One slope for all channels does not say how many channels there are.
+        if slope is None or slope.dims[1:] != [1, 1] or slope.dims[0] == 1:
+            nodes.append(node)
+            continue
+        slopes = numpy_helper.to_array(slope)[..., None]
+        x, y = node.input[0], node.output[0]
+        graph.initializer.append(numpy_helper.from_array(-np.ones_like(slopes), f"{y}/minus"))
+        graph.initializer.append(numpy_helper.from_array(1 - slopes, f"{y}/rest"))
+        nodes += [
+            helper.make_node("Conv", [x, f"{y}/minus"], [f"{y}/negated"], group=len(slopes)),
+            helper.make_node("Relu", [f"{y}/negated"], [f"{y}/below"]),
+            helper.make_node("Conv", [f"{y}/below", f"{y}/rest"], [f"{y}/lift"], group=len(slopes)),
+            helper.make_node("Add", [f"{y}/lift", x], [y]),
+        ]
+    del graph.node[:]
+    graph.node.extend(nodes)
 
 
 def _freeze_weights(graph: onnx.GraphProto) -> None:

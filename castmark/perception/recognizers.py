@@ -8,7 +8,7 @@ from onnxruntime import InferenceSession
 
 from castmark.arrays import Floats, Picture
 from castmark.models.files import PackFiles
-from castmark.perception.networks import free_axes, loading
+from castmark.perception.networks import free_axes, loading, rewrite_prelu
 from castmark.perception.opencv import cv2
 from castmark.perception.runtime import Device, open_session, resolve_device
 
@@ -60,6 +60,8 @@ def load_recognizer(files: PackFiles, device: Device) -> FaceRecognizer:
     resolved = resolve_device(device)
     with loading(files.recognizer) as network:
         free_axes(network, 0)
+        if resolved == "cpu":
+            rewrite_prelu(network)
         session = open_session(network, resolved)
         is_arcface = files.pack.recognizer.network == "arcface"
         forward = _arcface(files.recognizer, session) if is_arcface else _sface(session)
@@ -77,9 +79,8 @@ def _arcface(path: Path, session: InferenceSession) -> Forward:
 def _sface(session: InferenceSession) -> Forward:
     def forward(crops: list[Picture]) -> Floats:
         # SFace takes red, green and blue from 0 to 255, and scales them itself.
-        embeddings: Floats = session.run(
-            None, {"data": cv2.dnn.blobFromImages(crops, swapRB=True)}
-        )[0]
+        blob = cv2.dnn.blobFromImages(crops, swapRB=True)
+        embeddings: Floats = session.run(None, {"data": blob})[0]
         return embeddings
 
     return forward
