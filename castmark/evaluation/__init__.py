@@ -1,0 +1,1 @@
+"""Scores results against truth, with measures for clustering and for naming."""
