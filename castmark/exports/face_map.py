@@ -12,7 +12,7 @@ import numpy as np
 
 from castmark.arrays import Floats, Indices
 
-MAX_FITTED = 600
+MAX_FITTED = 1000
 """A step costs the square of this, and more dots than this only hide each other."""
 
 PERPLEXITY = 20.0
@@ -48,6 +48,7 @@ def map_faces(
     shown = _sample(people)
     fitted, others = embeddings[shown[:MAX_FITTED]], embeddings[shown[MAX_FITTED:]]
     places = _t_sne(fitted)
+    # Only a cast of more than MAX_FITTED leaves others; each goes where its likest track is.
     places = np.concatenate([places, places[(others @ fitted.T).argmax(axis=1)]])
     return [
         MapPoint(x, y, people[track], float(starts[track]))

@@ -16,6 +16,9 @@ TIMELINE_WIDTH = 1000
 THINNEST_BAR = 2.0
 """In the timeline's units; a one-second appearance in a long film stays visible."""
 
+MOST_WIDENING = 100.0
+"""Over one person's bars together; else a lead's many short appearances would fill the line."""
+
 TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 MOST_TICKS = 6
 """As many hour-long labels as fit across a phone."""
@@ -137,9 +140,9 @@ def _bars(appearances: Sequence[Interval], duration: float) -> str:
     bars = []
     for appearance in appearances:
         width = _share(appearance.end - appearance.start, duration) * TIMELINE_WIDTH
-        width = max(width, THINNEST_BAR)
+        width = max(width, min(THINNEST_BAR, MOST_WIDENING / len(appearances)))
         left = min(_share(appearance.start, duration) * TIMELINE_WIDTH, TIMELINE_WIDTH - width)
-        bars.append(f"M{left:.1f} .5h{width:.1f}")
+        bars.append(f"M{left:.2f} .5h{width:.2f}")
     return "".join(bars)
 
 
