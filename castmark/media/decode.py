@@ -4,7 +4,7 @@ import io
 import math
 from array import array
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -13,14 +13,17 @@ import numpy as np
 from av.video.frame import VideoFrame
 from numpy.typing import NDArray
 
-from castmark.arrays import Floats, Picture, Times
-from castmark.errors import InputError
-from castmark.media.changes import COLUMNS, OPENING, REACH, Meter, Thumbnail, Thumbnailer
+from castmark.arrays import Floats, Times
+from castmark.media.changes import COLUMNS, OPENING, REACH, Meter
 from castmark.media.container import open_video
 from castmark.media.pictures import Renderer
 from castmark.media.probe import SHORTFALL_SECONDS, Probe, Span, check_unchanged
 from castmark.media.reader import Reader
+from castmark.media.stills import frames_at
+from castmark.media.thumbnails import Thumbnail, Thumbnailer
 from castmark.media.truncation import truncated
+
+__all__ = ["Decoded", "decode", "frames_at", "slot"]
 
 LONG_SIDE = 1280
 JPEG_QUALITY = 90
@@ -96,34 +99,6 @@ def decode(
     )
 
 
-def frames_at(path: Path, probe: Probe, times: Sequence[float]) -> Iterator[Picture]:
-    """The full-size frame at each sample time, in the order given. Rising order is the fastest."""
-    check_unchanged(path, probe)
-    renderer = Renderer(probe.width, probe.height, probe.orientation)
-    wanted = deque(probe.tick(time) for time in times)
-    while wanted:
-        with open_video(path) as (container, stream):
-            for frame in _pass_over(Reader(container, stream), probe, wanted):
-                if frame is None:
-                    time = probe.seconds(wanted[0])
-                    raise InputError(path, f"has no picture at {time:.3f} s; submit it again")
-                yield np.ascontiguousarray(np.asarray(renderer.render(frame))[..., 2::-1])
-
-
-def _pass_over(reader: Reader, probe: Probe, wanted: deque[int]) -> Iterator[VideoFrame | None]:
-    target = wanted[0]
-    start = max(
-        (s.start for s in probe.spans if s.start is not None and s.start <= target), default=None
-    )
-    packets = reader.packets() if start is None else reader.seek(start)
-    for tick, frame in reader.frames(packets):
-        if tick >= target:
-            wanted.popleft()
-            yield frame
-            return
-    yield None
-
-
 def _span_frames(
     path: Path, probe: Probe, span: Span, damage: list[float]
 ) -> Iterator[tuple[float, VideoFrame]]:
@@ -131,20 +106,22 @@ def _span_frames(
     check_unchanged(path, probe)
     start = 0.0 if span.start is None else probe.seconds(span.start)
     end = probe.duration if span.end is None else probe.seconds(span.end)
-    reached, passed = start, False
+    reached, met_next = start, False
     with open_video(path) as (container, stream):
         reader = Reader(container, stream)
         packets = reader.packets() if span.start is None else reader.seek(span.start)
         # An open GOP shows frames before its keyframe, so reading goes on until one lies past.
         for tick, frame in reader.frames(packets):
             time = probe.seconds(tick)
-            if passed := time >= end:
+            if time >= end:
+                met_next = tick == span.end
                 break
             if time >= start:
                 reached = probe.seconds(tick + (frame.duration or reader.frame_ticks))
                 yield time, frame
     check_unchanged(path, probe)
     damage.extend(time for time in map(probe.seconds, reader.damage) if start <= time < end)
-    held = passed and max(damage, default=start) < reached
+    # With a variable rate, one picture may rightly stay until the next span begins.
+    held = met_next and max(damage, default=start) < reached
     if reached == start or (reached < end - SHORTFALL_SECONDS and not held):
         raise truncated(path, f"no pictures from {reached:.1f} s to {end:.1f} s")

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 from av.video.frame import VideoFrame
-from av.video.reformatter import Interpolation, VideoReformatter
+from av.video.reformatter import ColorPrimaries, ColorTrc, Interpolation, VideoReformatter
 from PIL import Image
 
 
@@ -48,12 +48,16 @@ class Renderer:
         self._reformatter = VideoReformatter()
 
     def render(self, frame: VideoFrame) -> Image.Image:
+        # HDR10 looks grey unless it is mapped to ordinary range.
+        hdr = frame.color_trc == ColorTrc.SMPTE2084
         # Four bytes a pixel is Pillow's own layout, so it uses the buffer without a copy.
         plane = self._reformatter.reformat(
             frame,
             *self._size,
             "rgb0",
             src_color_range=frame.color_range,
+            dst_color_trc=ColorTrc.BT709 if hdr else None,
+            dst_color_primaries=ColorPrimaries.BT709 if hdr else None,
             interpolation=Interpolation.BILINEAR,
             threads=1,
         ).planes[0]

@@ -1,5 +1,7 @@
 """Checks that a file is a whole video, and divides it into spans that decode on their own."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -10,8 +12,8 @@ from castmark.errors import InputError
 from castmark.media.container import format_name, open_video
 from castmark.media.fingerprint import fingerprint, stamp
 from castmark.media.pictures import Orientation, viewed_size
-from castmark.media.reader import Reader
-from castmark.media.truncation import check_size, truncated
+from castmark.media.reader import Reader, VideoPacket
+from castmark.media.truncation import check_size, ends_inside_packet, truncated
 
 # These have an index and one clock, so a few seeks tell all. Others are read through once.
 INDEXED_FORMATS = {"mov", "matroska", "mxf"}
@@ -43,6 +45,8 @@ class Probe:
     time_base: tuple[int, int]
     orientation: Orientation
     seekable: bool
+    ends_abruptly: bool
+    """A recording that states no length, but stops inside a packet."""
     stamp: str = field(compare=False)
 
     def seconds(self, tick: int) -> float:
@@ -62,11 +66,13 @@ def probe(path: Path, span_seconds: float = 30.0) -> Probe:
         if first is None:
             raise truncated(path, "no picture can be decoded")
         width, height = viewed_size(first, stream.sample_aspect_ratio)
+        length = _length_by_seeking(reader, origin)
     with open_video(path) as (container, stream):
         reader = Reader(container, stream)
-        length = _length(reader, origin)
+        length = length or _length(reader, reader.packets(), origin) or reader.frame_ticks
         _check_duration(path, reader, origin + length)
         seekable = format_name(container) in SEEKABLE_FORMATS and not reader.mended
+        ends_abruptly = format_name(container) == "mpegts" and ends_inside_packet(path)
         starts = _span_starts(reader, origin, length, span_seconds) if seekable else []
     found = Probe(
         fingerprint=fingerprint(path),
@@ -78,6 +84,7 @@ def probe(path: Path, span_seconds: float = 30.0) -> Probe:
         time_base=reader.time_base.as_integer_ratio(),
         orientation=Orientation.of(first),
         seekable=seekable,
+        ends_abruptly=ends_abruptly,
         stamp=before,
     )
     if stamp(path) != before:
@@ -91,18 +98,25 @@ def check_unchanged(path: Path, probe: Probe) -> None:
         raise InputError(path, "changed after it was submitted; submit it again")
 
 
-def _length(reader: Reader, origin: int) -> int:
-    """Ticks from the first picture to the end of the last."""
-    container, packets = reader.container, reader.packets()
-    if format_name(container) in INDEXED_FORMATS and container.duration:
-        packets = reader.seek(origin + reader.ticks(container.duration / av.time_base))
+def _length_by_seeking(reader: Reader, origin: int) -> int | None:
+    container = reader.container
+    if format_name(container) not in INDEXED_FORMATS or not container.duration:
+        return None
+    last = reader.seek(origin + reader.ticks(container.duration / av.time_base))
+    return _length(reader, last, origin)
+
+
+def _length(reader: Reader, packets: Iterable[VideoPacket], origin: int) -> int | None:
+    """Ticks from the first picture to the end of the last of `packets`, if any is shown."""
     first, end = None, origin + 1
     for packet in packets:
         if packet.pts is not None and not packet.is_discard:
             first = packet.pts if first is None else first
             end = max(end, packet.pts + (packet.duration or 0))
+    if first is None:
+        return None
     # Frames timed by their decoding come out late by the decoder's delay, as `origin` did.
-    return end - (first if reader.unordered and first is not None else origin)
+    return end - (first if reader.unordered else origin)
 
 
 def _check_duration(path: Path, reader: Reader, end: int) -> None:
@@ -120,12 +134,10 @@ def _check_duration(path: Path, reader: Reader, end: int) -> None:
 def _end_of_any_stream(reader: Reader, after: int) -> float:
     reader.seek(after)
     end = 0.0
-    try:
+    with suppress(av.FFmpegError):
         for packet in reader.container.demux():
             if packet.pts is not None:
                 end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
-    except av.FFmpegError:
-        pass
     return end
 
 
@@ -134,13 +146,9 @@ def _span_starts(reader: Reader, origin: int, length: int, span_seconds: float) 
     step = max(reader.frame_ticks, reader.ticks(span_seconds))
     starts, tried = [], origin
     for target in range(origin + step, origin + length - step // 4, step):
-        key = next(reader.seek(target), None)
-        if key is None or key.pts is None or key.pts <= tried:
-            continue
-        tried = key.pts
-        # A gradual refresh is flagged as a keyframe too, but gives no picture until later.
-        frames = reader.frames(reader.seek(tried))
-        tick, frame = next(((t, frame) for t, frame in frames if t >= tried), (None, None))
-        if tick == tried and frame is not None and frame.key_frame and not frame.is_corrupt:
-            starts.append(tried)
+        key = reader.keyframe_before(target)
+        if key is not None and key > tried:
+            tried = key
+            if reader.starts_cleanly(key):
+                starts.append(key)
     return starts

@@ -39,6 +39,7 @@ class Reader:
         """Whether a timestamp had to be replaced, which rules out seeking by timestamps."""
         flags = Flags(container.format.flags)
         self._may_jump = Flags.ts_discont in flags
+        self._longest_step = self.ticks(CLOCK_JUMP_SECONDS)
         self.unordered = stream.codec_context.has_b_frames and (
             Flags.no_timestamps in flags or format_name(container) in DECODING_ORDER_FORMATS
         )
@@ -79,6 +80,17 @@ class Reader:
                     return chain([key], packets)
         return iter(())
 
+    def keyframe_before(self, target: int) -> int | None:
+        key = next(self.seek(target), None)
+        return None if key is None else key.pts
+
+    def starts_cleanly(self, key: int) -> bool:
+        """A gradual refresh is flagged as a keyframe too, but gives no picture until later."""
+        for tick, frame in self.frames(self.seek(key)):
+            if tick >= key:
+                return tick == key and frame.key_frame and not frame.is_corrupt
+        return False
+
     def frames(self, packets: Iterator[VideoPacket]) -> Iterator[tuple[int, VideoFrame]]:
         """Each picture with its time, in rising order. Bad packets are noted in `damage`."""
         last: int | None = None
@@ -105,5 +117,4 @@ class Reader:
             yield from self.stream.decode(None)
 
     def _is_jump(self, step: int) -> bool:
-        limit = CLOCK_JUMP_SECONDS * self.time_base.denominator // self.time_base.numerator
-        return self._may_jump and not -2 * self.frame_ticks <= step <= limit
+        return self._may_jump and not -2 * self.frame_ticks <= step <= self._longest_step

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from castmark.arrays import Floats, Times
-from castmark.media.changes import REACH, Meter, Thumbnail
+from castmark.media.changes import REACH, Meter
 from castmark.media.cuts import find_cuts
 from castmark.media.decode import Decoded, slot
 from castmark.media.probe import Probe
+from castmark.media.thumbnails import Thumbnail
 
 # Damage this close together is reported as one place.
 SAME_DAMAGE_SECONDS = 2.0
@@ -54,9 +55,16 @@ def plan_shots(spans: Iterable[Decoded], probe: Probe, samples_per_second: float
             for frame, offset, length in span.stored.tolist()
         ]
         before.extend(span.tail)
-    cuts = np.concatenate(times)[find_cuts(np.concatenate(measures))]
-    shots = _shots(stored, {*cuts.tolist()}, probe.duration, samples_per_second)
-    return Plan(shots, _warnings(np.concatenate(damage)))
+    clock = np.concatenate(times)
+    sampled = np.diff([slot(time, samples_per_second) for time in clock], prepend=-1) > 0
+    cuts = find_cuts(np.concatenate(measures), sampled)
+    shots = _shots(stored, {*clock[cuts].tolist()}, {*clock[sampled].tolist()}, probe.duration)
+    warnings = _damage_warnings(np.concatenate(damage))
+    if probe.ends_abruptly:
+        warnings.append(
+            f"The recording breaks off at {probe.duration:.1f} s and may be incomplete."
+        )
+    return Plan(shots, warnings)
 
 
 def _joined_measures(span: Decoded, before: Iterable[Thumbnail]) -> Floats:
@@ -65,29 +73,31 @@ def _joined_measures(span: Decoded, before: Iterable[Thumbnail]) -> Floats:
     return np.concatenate([head, span.measures[len(head) :]])
 
 
-def _shots(stored: list[Sample], cuts: set[float], duration: float, rate: float) -> list[Shot]:
+def _shots(
+    stored: list[Sample], cuts: set[float], sampled: set[float], duration: float
+) -> list[Shot]:
     """Every cut falls on a stored frame, which stands for its shot if no slot begins there."""
     firsts: list[Sample] = []
     samples: list[list[Sample]] = []
-    last_slot = -1
     for sample in stored:
         if not firsts or sample.time in cuts:
             firsts.append(sample)
             samples.append([])
-        if slot(sample.time, rate) > last_slot:
-            last_slot = slot(sample.time, rate)
+        if sample.time in sampled:
             samples[-1].append(sample)
     edges = [0.0, *(first.time for first in firsts[1:]), duration]
     return [Shot(edges[i], edges[i + 1], samples[i] or [first]) for i, first in enumerate(firsts)]
 
 
-def _warnings(damage: Times) -> list[str]:
+def _damage_warnings(damage: Times) -> list[str]:
     if not len(damage):
         return []
-    places = damage[np.diff(damage, prepend=-np.inf) > SAME_DAMAGE_SECONDS]
-    listed = ", ".join(f"{time:.1f} s" for time in places[:PLACES_LISTED])
-    more = f" and {len(places) - PLACES_LISTED} more places" if len(places) > PLACES_LISTED else ""
-    return [
-        f"The video is damaged at {listed}{more} (bad frames: {len(damage)}, the last at"
-        f" {damage[-1]:.1f} s); people may be missed there."
-    ]
+    runs = np.split(damage, np.flatnonzero(np.diff(damage) > SAME_DAMAGE_SECONDS) + 1)
+    listed = ", ".join(_place(run) for run in runs[:PLACES_LISTED])
+    more = f" and in {len(runs) - PLACES_LISTED} more places" if len(runs) > PLACES_LISTED else ""
+    return [f"The video is damaged {listed}{more}; people may be missed there."]
+
+
+def _place(run: Times) -> str:
+    first, last = f"{run[0]:.1f} s", f"{run[-1]:.1f} s"
+    return f"at {first}" if first == last else f"from {first} to {last}"

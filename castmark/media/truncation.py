@@ -12,6 +12,10 @@ MP4_BOXES = {
 }
 MATROSKA_ELEMENTS = {b"\x1a\x45\xdf\xa3", b"\x18\x53\x80\x67"}
 RIFF_UNKNOWN_SIZE = 0xFFFFFFFF
+MXF_HEADER = bytes.fromhex("060e2b34020501010d0102010102")
+ASF_HEADER = bytes.fromhex("3026b2758e66cf11a6d900aa0062ce6c")
+ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+TRANSPORT_PACKET_SIZES = (188, 192, 204)
 
 
 def truncated(path: Path, detail: str) -> InputError:
@@ -19,20 +23,38 @@ def truncated(path: Path, detail: str) -> InputError:
 
 
 def check_size(path: Path) -> None:
-    """MP4, Matroska and AVI state the size of each outer part, so one missing byte shows."""
+    """Raises InputError if the file is smaller than its container states."""
     with reading(path), path.open("rb") as file:
-        promised, size = _promised_size(file), path.stat().st_size
+        size = path.stat().st_size
+        promised = _size_in_header(file.read(4096)) or _size_of_parts(file, size)
     if promised > size:
         raise truncated(path, f"{size:,} bytes of at least {promised:,}")
 
 
-def _promised_size(file: BinaryIO) -> int:
+def ends_inside_packet(path: Path) -> bool:
+    """For a transport stream, this is the only sign of a lost ending."""
+    with reading(path):
+        return all(path.stat().st_size % packet for packet in TRANSPORT_PACKET_SIZES)
+
+
+def _size_in_header(head: bytes) -> int:
+    """MXF states where its footer begins, and ASF its whole size."""
+    if head.startswith(MXF_HEADER) and head[16:]:
+        pack = 17 + (head[16] & 0x7F if head[16] & 0x80 else 0)
+        return int.from_bytes(head[pack + 24 : pack + 32])
+    if head.startswith(ASF_HEADER) and (properties := head.find(ASF_PROPERTIES)) > 0:
+        return int.from_bytes(head[properties + 40 : properties + 48], "little")
+    return 0
+
+
+def _size_of_parts(file: BinaryIO, size: int) -> int:
+    """MP4, Matroska and AVI state the size of each outer part."""
     end = 0
-    while size := _part_size(file.read(16)):
-        end += size
-        if end >= 1 << 48:
-            break
+    while end < size:
         file.seek(end)
+        if not (part := _part_size(file.read(16))):
+            break
+        end += part
     return end
 
 
