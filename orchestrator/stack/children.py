@@ -1,5 +1,6 @@
 """Long-lived child processes that never outlive their parent."""
 
+import math
 import os
 import signal
 import subprocess
@@ -93,13 +94,18 @@ def last_words(log: Path) -> str:
     return (causes or lines or ["no message"])[-1].strip()
 
 
+def wait_for_group(group: int, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while _group_runs(group) and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
+
+
 def _kill_group(leader: subprocess.Popen[bytes]) -> None:
     # macOS answers PermissionError when only zombies are left.
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(leader.pid, signal.SIGKILL)
     leader.wait()
-    while _group_runs(leader.pid):
-        time.sleep(POLL_SECONDS)
+    wait_for_group(leader.pid, seconds=math.inf)
 
 
 def _group_runs(group: int) -> bool:

@@ -4,6 +4,7 @@ Each user holds a shared lock on one file, which the kernel releases however the
 """
 
 import fcntl
+import os
 import signal
 import sys
 import threading
@@ -19,6 +20,8 @@ GRACE_SECONDS = 60
 
 def keep(server: Sequence[str], users: int, running: int, log: Path) -> None:
     """`users` and `running` are open lock files. The server's processes hold `running` too."""
+    os.ftruncate(running, 0)
+    os.write(running, b"%d" % os.getpid())
     over = threading.Event()
 
     def end_after(wait: Callable[[], object]) -> None:

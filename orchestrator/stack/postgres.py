@@ -5,7 +5,7 @@ holder dies, so none of them is ever stale.
 
     postgres.turn      held while a user arrives or leaves
     postgres.users     shared by all users; the keeper waits to have it alone
-    postgres.running   held by the keeper and the server's processes
+    postgres.running   held by the keeper, whose id is in it, and the server's processes
 """
 
 import fcntl
@@ -21,7 +21,7 @@ from typing import BinaryIO
 
 from castmark.errors import SetupError
 from orchestrator.stack import datadir
-from orchestrator.stack.children import POLL_SECONDS, open_private
+from orchestrator.stack.children import POLL_SECONDS, open_private, wait_for_group
 from orchestrator.stack.servers import postgres_folder
 from orchestrator.stack.signals import signals_deferred
 from orchestrator.stack.sockets import listens
@@ -35,11 +35,15 @@ SETTINGS = {
     "unix_socket_permissions": "0700",
     # Two for each of 64 workers, and room for the commands and a second, smaller run.
     "max_connections": 200,
+    # In the data folder: /dev/shm is tiny in containers, and open to others who run as `nobody`.
+    "dynamic_shared_memory_type": "mmap",
     # Compiling a query takes longer than running any of ours.
     "jit": "off",
 }
 # How long a server that somebody else started may stay out of reach. It covers crash recovery.
 JOIN_SECONDS = 30.0
+# A process drops its locks just before it is gone. Beyond this, its id is somebody else's.
+EXIT_SECONDS = 2.0
 
 
 @contextmanager
@@ -68,6 +72,7 @@ class _Server:
         self.data = library / "postgres"
         self.log = library / "postgres.log"
         self.keeper: subprocess.Popen[bytes] | None = None
+        self.joined = False
 
     def open(self, suffix: str) -> BinaryIO:
         return open(self.data.with_suffix(f".{suffix}"), "a+b", opener=open_private)
@@ -92,6 +97,7 @@ class _Server:
                         self.start(running)
             folder = datadir.ready_socket_folder(self.data)
             if folder and listens(folder / f".s.PGSQL.{PORT}"):
+                self.joined = True
                 return folder
             if self.keeper and self.keeper.returncode is not None:
                 raise datadir.failure(self.log)
@@ -104,7 +110,7 @@ class _Server:
 
     def start(self, running: BinaryIO) -> None:
         major = datadir.major_version(self.data)
-        wrapper = unprivileged()
+        wrapper = unprivileged(self.data)
         programs = postgres_folder(major)
         if self.log.exists():
             self.log.replace(self.log.with_suffix(".log.1"))
@@ -131,10 +137,17 @@ class _Server:
         with signals_deferred(), self.lock("turn", fcntl.LOCK_EX):
             last = _lock_alone(users)
             fcntl.flock(users, fcntl.LOCK_UN)
-            if last:
-                with self.lock("running", fcntl.LOCK_EX):
-                    if self.keeper:
-                        self.keeper.wait()
+            # A server that this user never reached is not waited for: it may never stop.
+            if last and (self.joined or self.keeper):
+                self.wait_for_keeper()
+
+    def wait_for_keeper(self) -> None:
+        with self.lock("running", fcntl.LOCK_EX) as running:
+            running.seek(0)
+            if self.keeper:
+                self.keeper.wait()
+            elif keeper := running.read():
+                wait_for_group(int(keeper), EXIT_SECONDS)
 
 
 def _lock_alone(file: BinaryIO) -> bool:
