@@ -1,9 +1,12 @@
 """Programs and libraries that pip cannot supply, installed from conda-forge into the cache."""
 
 import ctypes
+import fcntl
 import importlib.util
 import logging
 import shutil
+import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,10 +17,11 @@ from castmark.errors import SetupError
 log = logging.getLogger(__name__)
 
 CHANNEL = "conda-forge"
+COMPLETE = ".complete"
 # For each request for the channel's index, which comes in small pieces. A firewall that drops
 # packets would otherwise hold the command for minutes.
 INDEX_TIMEOUT_SECONDS = 8
-# For each package: the largest is about 15 MB.
+# For each package; none has more than a few tens of megabytes.
 DOWNLOAD_TIMEOUT_SECONDS = 600
 # What opencv-python's wheel links to and does not bring.
 OPENCV_LIBRARIES = ("libxcb.so.1", "libGL.so.1", "libglib-2.0.so.0", "libgthread-2.0.so.0")
@@ -29,16 +33,13 @@ def installed(name: str, specs: Sequence[str], *, instead: str) -> Path:
     `instead` tells a user who cannot reach the channel what to install.
     """
     prefix = platformdirs.user_cache_path("castmark") / "programs" / name
-    complete = prefix / ".complete"
     try:
-        if not complete.exists():
-            from filelock import FileLock
-
+        if not (prefix / COMPLETE).exists():
             prefix.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(prefix.with_name(f"{name}.lock")):
-                if not complete.exists():
-                    _install(specs, prefix, instead)
-                    complete.touch()
+            with prefix.with_name(f"{name}.lock").open("w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if not (prefix / COMPLETE).exists():
+                    _run_installer(prefix, specs, instead, lock.fileno())
     except OSError as error:
         raise SetupError(
             f"{prefix}: cannot install {name} here ({error.strerror}); "
@@ -47,24 +48,44 @@ def installed(name: str, specs: Sequence[str], *, instead: str) -> Path:
     return prefix
 
 
-def _install(specs: Sequence[str], prefix: Path, instead: str) -> None:
-    import asyncio
+def _run_installer(prefix: Path, specs: Sequence[str], instead: str, lock: int) -> None:
+    """In a process of its own: rattler's threads panic if Ctrl-C ends Python under them."""
+    log.info("Installing %s from %s into %s (once)", prefix.name, CHANNEL, prefix)
+    # Packages have their folder's path written into them, so they cannot be built aside and moved.
+    shutil.rmtree(prefix, ignore_errors=True)
+    prefix.mkdir()
+    installer = subprocess.run(
+        [sys.executable, "-P", "-m", __name__, prefix, str(INDEX_TIMEOUT_SECONDS), *specs],
+        capture_output=True,
+        errors="replace",
+        # Should this process be killed, the next one waits for the installer.
+        pass_fds=[lock],
+    )
+    if not (prefix / COMPLETE).exists():
+        words = installer.stderr.strip().rpartition("\n")[2]
+        cause = installer.stdout.strip() or f"installing it from {CHANNEL} failed ({words})"
+        raise SetupError(f"{prefix.name} is missing, and {cause}; install {instead}")
 
+
+async def _install(prefix: Path, specs: Sequence[str], index_timeout: int) -> None:
+    """Prints the cause of a failure that it knows."""
     import rattler
-    from rattler.exceptions import GatewayError, InstallerError, SolverError
+    from rattler.exceptions import GatewayError, SolverError
 
     downloads = prefix / ".downloads"
-
-    async def solve_and_install() -> None:
+    try:
         records = await rattler.solve(
             [CHANNEL],
             specs,
-            gateway=rattler.Gateway(
-                downloads, client=rattler.Client(timeout=INDEX_TIMEOUT_SECONDS)
-            ),
+            gateway=rattler.Gateway(downloads, client=rattler.Client(timeout=index_timeout)),
             virtual_packages=rattler.VirtualPackage.detect(),
             channel_relations="disabled",
         )
+    except GatewayError:
+        print(f"{CHANNEL} cannot be reached")
+    except SolverError:
+        print(f"{CHANNEL} has no build of it for this machine")
+    else:
         await rattler.install(
             records,
             prefix,
@@ -73,22 +94,8 @@ def _install(specs: Sequence[str], prefix: Path, instead: str) -> None:
             execute_link_scripts=False,
             show_progress=False,
         )
-
-    log.info("Installing %s from %s into %s (once)", prefix.name, CHANNEL, prefix)
-    # Packages have their folder's path written into them, so they cannot be built aside and moved.
-    shutil.rmtree(prefix, ignore_errors=True)
-    downloads.mkdir(parents=True)
-    try:
-        asyncio.run(solve_and_install())
-    except (GatewayError, InstallerError, SolverError) as error:
-        if isinstance(error, GatewayError):
-            cause = f"{CHANNEL} cannot be reached"
-        elif isinstance(error, SolverError):
-            cause = f"{CHANNEL} has no build of it for this machine"
-        else:
-            cause = f"installing it from {CHANNEL} failed ({str(error).splitlines()[0]})"
-        raise SetupError(f"{prefix.name} is missing, and {cause}; install {instead}") from error
-    shutil.rmtree(downloads)
+        shutil.rmtree(downloads)
+        (prefix / COMPLETE).touch()
 
 
 def ensure_opencv_libraries() -> None:
@@ -119,3 +126,9 @@ def _loads(library: str | Path) -> bool:
     except OSError:
         return False
     return True
+
+
+if __name__ == "__main__":
+    import asyncio
+
+    asyncio.run(_install(Path(sys.argv[1]), sys.argv[3:], index_timeout=int(sys.argv[2])))
