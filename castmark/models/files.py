@@ -6,8 +6,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from castmark.disk import sha256, staged
 from castmark.errors import SetupError
-from castmark.models.disk import sha256, staged
 from castmark.models.packs import PACKS, FacePack
 
 log = logging.getLogger(__name__)

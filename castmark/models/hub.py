@@ -9,7 +9,7 @@ from huggingface_hub import get_session, hf_hub_download, hf_hub_url, try_to_loa
 from huggingface_hub.errors import OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers, httpx  # type: ignore[attr-defined]
 
-from castmark.models.disk import sha256
+from castmark.disk import sha256
 from castmark.models.packs import ModelFile
 
 # Enough for a redirect and two handshakes on a slow link; short enough not to look like a hang.

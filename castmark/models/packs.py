@@ -97,3 +97,4 @@ OPEN = FacePack(
 )
 
 PACKS = {pack.name: pack for pack in (BUFFALO_S, BUFFALO_L, OPEN)}
+DEFAULT_PACK = BUFFALO_S.name

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from castmark.disk import staged
 from castmark.errors import SetupError
-from castmark.models.disk import staged
 from castmark.models.files import path_in
 from castmark.models.packs import BUFFALO_S, OPEN, PACKS
 from tests.models.dequantize import dequantize

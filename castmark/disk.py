@@ -1,4 +1,4 @@
-"""Hashing a model file, and writing one so that nobody sees half of it."""
+"""Hashing a file, and writing one so that nobody sees half of it."""
 
 import hashlib
 from collections.abc import Iterator

@@ -1,0 +1,29 @@
+"""Clothes: they tell people apart within a scene when the face itself is poor."""
+
+import numpy as np
+
+from castmark.arrays import Floats, Picture, unit
+from castmark.perception.opencv import cv2
+from castmark.perception.track import Box
+
+_COLOUR_BINS = (5, 5, 5)
+# Lightness, then the two colour axes of Lab; clothes seldom lie outside these.
+_COLOUR_RANGES = ((0, 200), (108, 168), (98, 168))
+
+
+def describe_outfit(picture: Picture, face: Box) -> Floats:
+    """The colours of the chest under a face, or zeros where too little of it is in frame."""
+    height, width = picture.shape[:2]
+    left, top, right, bottom = np.multiply(face, (width, height, width, height))
+    tall, middle = bottom - top, (left + right) / 2
+    chest = picture[
+        int(bottom + 0.2 * tall) : int(bottom + 1.4 * tall),
+        max(0, int(middle - 0.7 * tall)) : int(middle + 0.7 * tall),
+    ]
+    if chest.size == 0 or len(chest) < 0.25 * tall:
+        return np.zeros(np.prod(_COLOUR_BINS), np.float32)
+    lab = cv2.cvtColor(cv2.resize(chest, (24, 24), interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2Lab)
+    low, high = np.transpose(_COLOUR_RANGES)
+    colours = np.clip(lab.reshape(-1, 3), low, high)
+    counts, _ = np.histogramdd(colours, _COLOUR_BINS, _COLOUR_RANGES)
+    return unit(np.sqrt(counts, dtype=np.float32).ravel())
