@@ -1,0 +1,88 @@
+"""Names a title's clusters from the models of known people."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import faiss
+import numpy as np
+
+from castmark.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Cosines, set so that no stranger passes. Lower names more people, and some wrongly.
+
+    A pair is for a poor cluster and for a good one: sharp faces are more like their own photos,
+    and more like a look-alike's too.
+    """
+
+    same_person: float
+    """Between two photos in one person's folder."""
+    identified: tuple[float, float]
+    """Between a cluster and a person's model."""
+    same_series: tuple[float, float]
+    """Between the clusters of one person in two titles of a series."""
+
+
+_ARCFACE = Bars(same_person=0.32, identified=(0.35, 0.46), same_series=(0.45, 0.52))
+BARS = {
+    "buffalo_s": _ARCFACE,
+    "buffalo_l": _ARCFACE,
+    "open": Bars(same_person=0.42, identified=(0.47, 0.57), same_series=(0.62, 0.67)),
+}
+POOR_AND_GOOD = (0.6, 0.9)
+# The lower bar is for clusters in which many poor faces have averaged out, not for a glimpse.
+BRIEF_SECONDS = 5.0
+# By which the best model must beat the next.
+MARGIN = 0.1
+# Ten times the models hold a nearer stranger, so the bar rises by this much.
+PER_DECADE = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A cluster to be named."""
+
+    embedding: Floats
+    quality: float
+    seconds: float
+    beside: frozenset[int]
+    """The places of the subjects that it shares the screen with."""
+
+
+@dataclass(frozen=True)
+class Match:
+    model: int
+    likeness: float
+
+
+def match_models(
+    subjects: Sequence[Subject], models: Floats, bars: tuple[float, float]
+) -> dict[int, Match]:
+    """The model of each subject that safely has one. A person has one face at a time."""
+    if not subjects or not len(models):
+        return {}
+    index = faiss.IndexFlatIP(models.shape[1])
+    index.add(models)
+    # With one model only, FAISS gives the second place the lowest likeness there is.
+    likenesses, nearest = index.search(np.stack([subject.embedding for subject in subjects]), 2)
+    least = np.interp(
+        [s.quality if s.seconds >= BRIEF_SECONDS else 1 for s in subjects], POOR_AND_GOOD, bars
+    )
+    least += PER_DECADE * np.log10(len(models))
+    claims = {
+        place: Match(int(nearest[place, 0]), best)
+        for place, (best, second) in enumerate(likenesses.tolist())
+        if best >= least[place] and best - second >= MARGIN
+    }
+    matches: dict[int, Match] = {}
+    for place in sorted(claims, key=lambda place: -subjects[place].seconds):
+        claim = claims[place]
+        rivals = [
+            o for o in subjects[place].beside if o in claims and claims[o].model == claim.model
+        ]
+        # Between equal claims, as a presenter's and their picture on a wall, the longer wins.
+        if not any(o in matches or claims[o].likeness > claim.likeness + MARGIN for o in rivals):
+            matches[place] = claim
+    return matches

@@ -1,0 +1,60 @@
+"""Names from a folder of reference photos."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from castmark.arrays import Floats
+from castmark.naming.matching import Bars, Subject, match_models
+from castmark.naming.references import PhotoFaces, build_reference
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """The people of a folder of photos, one model each."""
+
+    names: list[str]
+    models: Floats
+    files: list[list[str]]
+    """The photos that each model was made from."""
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Naming:
+    name: str
+    likeness: float
+    files: list[str]
+
+
+def learn_people(photos: Sequence[tuple[str, str, PhotoFaces | str]], bars: Bars) -> Known:
+    """Takes each photo's person, its file, and its faces or why it has none."""
+    folders: dict[str, dict[str, PhotoFaces]] = defaultdict(dict)
+    warnings = []
+    for name, file, faces in photos:
+        if isinstance(faces, str):
+            warnings.append(f"photo {file}: {faces}")
+        else:
+            folders[name][file] = faces
+    names, models, files = [], [], []
+    for name, folder in folders.items():
+        if reference := build_reference(list(folder.values()), bars.same_person):
+            names.append(name)
+            models.append(reference.embedding)
+            files.append([list(folder)[place] for place in reference.photos])
+        else:
+            warnings.append(
+                f"photos of {name}: they show several people and none stands out, so nobody gets "
+                "this name; add a photo of that person alone"
+            )
+    return Known(names, np.array(models, np.float32), files, warnings)
+
+
+def name_people(subjects: Sequence[Subject], known: Known, bars: Bars) -> Mapping[int, Naming]:
+    """By the place of each subject that gets a name."""
+    return {
+        place: Naming(known.names[match.model], match.likeness, known.files[match.model])
+        for place, match in match_models(subjects, known.models, bars.identified).items()
+    }

@@ -1,0 +1,108 @@
+"""Reference photos: a folder holding `Ada Example/*.jpg` or `Ada Example.jpg`."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from castmark.addresses import printable
+from castmark.arrays import Picture
+from castmark.disk import sha256
+from castmark.errors import InputError
+
+# Formats that Pillow reads by itself, without calling on another program.
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF")
+SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".gif"}
+# These are photos too, so leaving them out deserves a word.
+UNREAD_SUFFIXES = {".heic", ".heif", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw"}
+CLUTTER = {"__macosx", "@eadir"}
+MAX_BYTES = 200_000_000
+MAX_PIXELS = 110_000_000
+# More pixels than this only slow the reading down.
+LONG_SIDE = 1600
+
+
+@dataclass(frozen=True, slots=True)
+class Photo:
+    name: str
+    file: str
+    """Its path inside the folder, to be shown."""
+    digest: str
+
+
+def find_photos(folder: Path) -> tuple[dict[Photo, Path], list[str]]:
+    """The folder's photos with their paths, and a warning for each that is left out."""
+    if not folder.is_dir():
+        raise InputError(folder, "no such folder of photos")
+    photos: dict[Photo, Path] = {}
+    warnings: list[str] = []
+    spellings: dict[str, str] = {}
+    for path in _picture_files(folder, warnings):
+        inside = path.relative_to(folder)
+        name = _name(inside.parts[0] if len(inside.parts) > 1 else inside.stem)
+        try:
+            if not name:
+                raise InputError(path, "its file or folder name holds no name")
+            photo = Photo(
+                spellings.setdefault(name.casefold(), name), printable(inside), _digest(path)
+            )
+            photos[photo] = path
+        except InputError as error:
+            warnings.append(f"photo {printable(inside)}: {error.cause}")
+    if not photos:
+        raise InputError(
+            folder, "holds no usable photos; name them `Ada Example.jpg` or `Ada Example/1.jpg`"
+        )
+    return photos, warnings
+
+
+def open_photo(data: bytes) -> Picture:
+    """The photo as a viewer sees it. Raises ValueError with the cause."""
+    try:
+        with Image.open(BytesIO(data), formats=FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            image.thumbnail((LONG_SIDE, LONG_SIDE), reducing_gap=1)
+            upright = ImageOps.exif_transpose(image).convert("RGB")
+    except Image.DecompressionBombError:
+        raise ValueError(f"has more than {MAX_PIXELS // 10**6} megapixels") from None
+    except (OSError, SyntaxError, ValueError):
+        raise ValueError("is damaged, or is not a picture") from None
+    return np.ascontiguousarray(np.asarray(upright)[..., ::-1])
+
+
+def _picture_files(folder: Path, warnings: list[str]) -> Iterator[Path]:
+    def unreadable(error: OSError) -> None:
+        warnings.append(f"photo folder {printable(error.filename)}: {error.strerror}")
+
+    # A person's folder may be a link; links below it are not followed, as they may loop.
+    entries = sorted(folder.iterdir()) if os.access(folder, os.R_OK | os.X_OK) else []
+    for entry in entries:
+        below = os.walk(entry, onerror=unreadable) if entry.is_dir() else []
+        for path in sorted(
+            [entry, *(Path(top, name) for top, _, names in below for name in names)]
+        ):
+            parts = path.relative_to(folder).parts
+            hidden = any(part.startswith(".") or part.casefold() in CLUTTER for part in parts)
+            if not hidden and path.suffix.lower() in SUFFIXES | UNREAD_SUFFIXES and path.is_file():
+                yield path
+
+
+def _name(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", printable(text)).replace("_", " ").split())
+
+
+def _digest(path: Path) -> str:
+    if path.suffix.lower() in UNREAD_SUFFIXES:
+        raise InputError(path, "this format cannot be read; save it as JPEG or PNG")
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(path, f"is larger than {MAX_BYTES // 10**6} MB")
+        return sha256(path)
+    except OSError as error:
+        raise InputError(path, str(error.strerror)) from error
