@@ -1,0 +1,78 @@
+"""Settings, from flags, then `CASTMARK_*` variables, then a TOML file."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import AfterValidator, Field, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    TomlConfigSettingsSource,
+)
+
+from castmark.errors import SetupError
+
+PREFIX = "CASTMARK_"
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+Storage = Annotated[
+    str, AfterValidator(lambda url: url if "://" in url else str(Path(url).expanduser().resolve()))
+]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    library: Folder = Field(default_factory=lambda: platformdirs.user_data_path("castmark"))
+    models: Folder | None = None
+    database_url: str | None = None
+    broker_url: str | None = None
+    storage_url: Storage | None = None
+    pack: Literal["buffalo_s", "buffalo_l", "open"] | None = None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    workers: int | None = Field(default=None, ge=1, le=256)
+    samples_per_second: float = Field(default=4, ge=1, le=30)
+    task_seconds: float = Field(default=30, ge=0, le=600)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, TomlConfigSettingsSource(cls, settings_file())
+
+    def as_environment(self) -> dict[str, str]:
+        """The variables that give another process these settings."""
+        values = self.model_dump(exclude_none=True)
+        if os.environ.get(PREFIX + "CONFIG"):
+            values["config"] = settings_file().absolute()
+        return {PREFIX + name.upper(): str(value) for name, value in values.items()}
+
+
+def settings_file() -> Path:
+    named = os.environ.get(PREFIX + "CONFIG")
+    if named and not Path(named).is_file():
+        raise SetupError(f"{named}: no such file; correct or unset {PREFIX}CONFIG")
+    return Path(named) if named else platformdirs.user_config_path("castmark") / "castmark.toml"
+
+
+def load_settings(**flags: Any) -> Settings:
+    """Flags that are None were not given."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise SetupError(f"{settings_file()}: not valid TOML: {error}") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        raise SetupError(
+            f"setting {name}: {first['msg']}; see the flag, {PREFIX}{name.upper()} "
+            f"or {settings_file()}"
+        ) from None

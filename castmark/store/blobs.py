@@ -1,0 +1,69 @@
+"""Pixels and other large values, in a folder, on a shared mount or in an object store."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, cast
+from uuid import uuid4
+
+import fsspec
+
+from castmark.errors import SetupError
+
+
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """One of many small values that share a blob, since stores charge by the request."""
+
+    blob: str
+    offset: int
+    length: int
+
+
+class Blobs:
+    def __init__(self, place: str | Path) -> None:
+        """Takes an fsspec URL, or a folder, whose name may hold what a URL would interpret."""
+        if isinstance(place, Path):
+            self._fs, self._root = fsspec.filesystem("file"), str(place)
+        else:
+            try:
+                self._fs, self._root = fsspec.core.url_to_fs(place)
+            except (ImportError, ValueError) as error:
+                raise SetupError(f"the storage URL cannot be used: {error}") from error
+
+    def create(self, name: str) -> BinaryIO:
+        self._fs.makedirs(self._path(name).rpartition("/")[0], exist_ok=True)
+        return cast(BinaryIO, self._fs.open(self._path(name), "wb"))
+
+    def write(self, name: str, values: Iterable[bytes]) -> list[Extent]:
+        extents = []
+        with self.create(name) as file:
+            for value in values:
+                extents.append(Extent(name, file.tell(), len(value)))
+                file.write(value)
+        return extents
+
+    def write_once(self, name: str, data: bytes) -> None:
+        """For a blob that is named by its content, and that others may be reading or writing."""
+        draft = f"{name}.{uuid4()}"
+        self.write(draft, [data])
+        self._fs.mv(self._path(draft), self._path(name))
+
+    def read(self, what: str | Extent) -> bytes:
+        if isinstance(what, str):
+            return bytes(self._fs.cat_file(self._path(what)))
+        end = what.offset + what.length
+        return bytes(self._fs.cat_file(self._path(what.blob), what.offset, end))
+
+    def remove(self, name: str) -> None:
+        """Removes a blob, or all under a prefix, if there is any."""
+        # `rm` would read the root's brackets and stars as a pattern.
+        for path in self._fs.find(self._path(name)):
+            with suppress(FileNotFoundError):
+                self._fs.rm_file(path)
+        with suppress(OSError):
+            self._fs.rmdir(self._path(name))
+
+    def _path(self, name: str) -> str:
+        return f"{self._root}/{name}"

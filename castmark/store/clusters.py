@@ -1,0 +1,79 @@
+"""Clusters: SnapFilm's groups of a version's tracks."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from sqlalchemy import insert, select, update
+from sqlalchemy.orm import aliased
+
+from castmark.naming.matching import Subject
+from castmark.recipe import key_of
+from castmark.store.database import Session
+from castmark.store.tables import Cluster, Track, Version
+
+if TYPE_CHECKING:
+    from castmark.snapfilm import clustering
+
+
+def add(
+    session: Session,
+    version: Version,
+    clusters: Sequence["clustering.Cluster"],
+    track_ids: Sequence[UUID],
+) -> None:
+    """`track_ids` are those of the tracks that were clustered, in that order."""
+    rows, members = [], []
+    for cluster in clusters:
+        headshot = track_ids[cluster.headshot]
+        key = key_of("cluster", headshot)
+        rows.append(
+            {
+                name: getattr(cluster, name)
+                for name in ("embedding", "quality", "seconds", "prominent")
+            }
+            | {"id": key, "version_id": version.id, "model": version.recipe.model}
+            | {"headshot": headshot}
+        )
+        members += [
+            {"id": track_ids[place], "cluster_id": key, "confidence": confidence}
+            for place, confidence in zip(cluster.tracks, cluster.confidences, strict=True)
+        ]
+    if rows:
+        session.execute(insert(Cluster), rows)
+        session.execute(update(Track), members)
+    session.get_one(Version, version.id).clustered = True
+
+
+def load(session: Session, version_id: UUID) -> list[Cluster]:
+    """The longest first."""
+    query = select(Cluster).where(Cluster.version_id == version_id)
+    return list(session.scalars(query.order_by(Cluster.seconds.desc(), Cluster.id)))
+
+
+def as_subjects(session: Session, clusters: Sequence[Cluster]) -> list[Subject]:
+    """Some clusters of one version, each with those of them that it shares the screen with."""
+    places = {cluster.id: place for place, cluster in enumerate(clusters)}
+    other = aliased(Track)
+    together = (
+        (other.version_id == Track.version_id)
+        & (other.shot == Track.shot)
+        & (other.start < Track.end)
+        & (Track.start < other.end)
+        & (other.cluster_id != Track.cluster_id)
+    )
+    query = select(Track.cluster_id, other.cluster_id).join(other, together).distinct()
+    beside = defaultdict(set)
+    for one, another in session.execute(query.where(Track.cluster_id.in_(places))):
+        if another in places:
+            beside[one].add(places[another])
+    return [Subject(c.embedding, c.quality, c.seconds, frozenset(beside[c.id])) for c in clusters]
+
+
+def sampled_headshots(session: Session, version_id: UUID) -> list[Track]:
+    """The tracks whose portraits stand for listed clusters and come from sampled frames."""
+    query = select(Track).join(Cluster, Cluster.headshot == Track.id)
+    own = Cluster.version_id == version_id
+    found = session.scalars(query.where(own, Cluster.listed, ~Track.from_source))
+    return sorted(found, key=lambda track: track.portrait.time)

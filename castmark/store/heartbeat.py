@@ -1,0 +1,31 @@
+"""Keeps a lease alive while its holder works."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.exc import DBAPIError
+
+from castmark.store.database import HEARTBEAT, Database, Session
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def heartbeat(database: Database, renew: Callable[[Session], None]) -> Iterator[None]:
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(HEARTBEAT.total_seconds()):
+            try:
+                with database.transaction() as session:
+                    renew(session)
+            except DBAPIError as error:
+                log.warning("a heartbeat was missed: %s", str(error.orig).strip())
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

@@ -1,0 +1,90 @@
+"""Tracks, with their embedded faces and their portraits."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from sqlalchemy import delete, insert, select, update
+
+from castmark.perception.track import Face, Track
+from castmark.recipe import key_of
+from castmark.store import tables
+from castmark.store.blobs import Extent
+from castmark.store.database import Session
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    id: UUID
+    track: Track
+    picture: Extent
+    """Its portrait's JPEG."""
+    cluster_id: UUID | None = None
+    confidence: float | None = None
+
+    @classmethod
+    def new(cls, version_id: UUID, track: Track, picture: Extent) -> "Stored":
+        return cls(key_of("track", version_id, track.position), track, picture)
+
+
+def add(session: Session, version: tables.Version, tracks: Sequence[Stored]) -> None:
+    if not tracks:
+        return
+    rows = [
+        {
+            name: getattr(stored.track, name)
+            for name in ("shot", "start", "end", "boxes", "portrait")
+        }
+        | {"id": stored.id, "version_id": version.id, "picture": stored.picture}
+        for stored in tracks
+    ]
+    faces = [
+        {name: getattr(face, name) for name in Face.__match_args__}
+        | {"track_id": stored.id, "model": version.recipe.model}
+        for stored in tracks
+        for face in stored.track.faces
+    ]
+    session.execute(insert(tables.Track), rows)
+    session.execute(insert(tables.Face), faces)
+
+
+def replace(
+    session: Session, version: tables.Version, parts: Sequence[Stored], wholes: Sequence[Stored]
+) -> None:
+    """Puts joined tracks in the place of their parts. One that was not joined keeps its id."""
+    old, new = {part.id for part in parts}, {whole.id for whole in wholes}
+    session.execute(delete(tables.Track).where(tables.Track.id.in_(old - new)))
+    add(session, version, [whole for whole in wholes if whole.id not in old])
+
+
+def load(session: Session, version_id: UUID) -> list[Stored]:
+    """A version's tracks, in order of their position."""
+    own = tables.Track.version_id == version_id
+    columns = [getattr(tables.Face, name) for name in Face.__match_args__]
+    query = select(tables.Face.track_id, *columns).join(tables.Track).where(own)
+    faces = defaultdict(list)
+    for track_id, *values in session.execute(
+        query.order_by(tables.Face.time), execution_options={"yield_per": 200}
+    ):
+        faces[track_id].append(Face(*values))
+    stored = [
+        Stored(
+            row.id,
+            Track(row.shot, row.start, row.end, row.boxes, tuple(faces[row.id]), row.portrait),
+            row.picture,
+            row.cluster_id,
+            row.confidence,
+        )
+        for row in session.execute(select(tables.Track.__table__).where(own))
+    ]
+    return sorted(stored, key=lambda stored: stored.track.position)
+
+
+def replace_pictures(session: Session, pictures: dict[UUID, Extent]) -> None:
+    """Gives tracks portraits that were cut from the source."""
+    rows = [
+        {"id": key, "picture": picture, "from_source": True} for key, picture in pictures.items()
+    ]
+    if rows:
+        session.execute(update(tables.Track), rows)

@@ -1,0 +1,77 @@
+"""Versions of a title, and the shots that their analysis finds."""
+
+from uuid import UUID, uuid4
+
+from sqlalchemy import delete, insert, select
+
+from castmark.media import shots
+from castmark.media.probe import Probe
+from castmark.store import units
+from castmark.store.database import Session
+from castmark.store.tables import Cluster, Shot, Title, Version
+
+
+def deliver(session: Session, title: Title, probe: Probe) -> list[UUID]:
+    """Points a title at the version that was probed. Gives the analyses that are now void."""
+    void = []
+    same = (Version.title_id == title.id) & (Version.fingerprint == probe.fingerprint)
+    version = session.scalar(select(Version).where(same))
+    if version is None or version.id != title.version_id:
+        void += abandon(session, title)
+    if version is None:
+        version = Version(title_id=title.id, fingerprint=probe.fingerprint)
+        session.add(version)
+    elif version.recipe != title.recipe:
+        void.append(_start_afresh(session, version))
+    version.probe, version.recipe = probe, title.recipe
+    session.flush()
+    units.forgive(session, version.analysis)
+    title.version_id, title.probed = version.id, True
+    return void
+
+
+def abandon(session: Session, title: Title) -> list[UUID]:
+    """Voids a title's analysis if it is unfinished, and gives it."""
+    version = session.get(Version, title.version_id) if title.version_id else None
+    return [_start_afresh(session, version)] if version and not version.clustered else []
+
+
+def current(session: Session, title: Title) -> Version:
+    return session.get_one(Version, title.version_id)
+
+
+def add_plan(
+    session: Session,
+    version_id: UUID,
+    plan: shots.Plan,
+    frames: list[str],
+    batches: list[list[float]],
+) -> None:
+    rows = [{"version_id": version_id, "number": n, **vars(s)} for n, s in enumerate(plan.shots)]
+    session.execute(insert(Shot), rows)
+    version = session.get_one(Version, version_id)
+    version.frames, version.batches, version.warnings = frames, batches, plan.warnings
+
+
+def shots_between(
+    session: Session, version_id: UUID, start: float, end: float
+) -> list[tuple[int, shots.Shot]]:
+    """Each with its number."""
+    query = select(Shot).where(Shot.version_id == version_id, Shot.end > start, Shot.start < end)
+    rows = session.scalars(query.order_by(Shot.number))
+    return [(row.number, shots.Shot(row.start, row.end, row.samples)) for row in rows]
+
+
+def shot_times(session: Session, version_id: UUID) -> list[tuple[float, float]]:
+    query = select(Shot.start, Shot.end).where(Shot.version_id == version_id)
+    return [(start, end) for start, end in session.execute(query.order_by(Shot.number))]
+
+
+def _start_afresh(session: Session, version: Version) -> UUID:
+    void = version.analysis
+    units.drop(session, void)
+    session.execute(delete(Shot).where(Shot.version_id == version.id))
+    session.execute(delete(Cluster).where(Cluster.version_id == version.id))
+    version.analysis, version.clustered, version.warnings = uuid4(), False, []
+    version.frames = version.batches = None
+    return void
