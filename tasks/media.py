@@ -1,0 +1,65 @@
+"""Tasks that read the source, and the callback that finds its shots."""
+
+import logging
+from uuid import UUID
+
+from castmark.addresses import path_of
+from castmark.errors import InputError
+from castmark.library import kept_of, scratch_of
+from castmark.media import decode as decoding
+from castmark.media import probe as probing
+from castmark.media.shots import plan_shots
+from castmark.perception.pieces import cut_pieces, deal
+from castmark.perception.portraits import cut_portrait
+from castmark.store import clusters, titles, tracks, versions
+from tasks.work import Work, stage
+
+log = logging.getLogger(__name__)
+
+
+@stage
+def probe(work: Work, title_id: str) -> None:
+    found = probing.probe(path_of(work.title(title_id).source))
+    with work.commit(title_id) as session:
+        void = versions.deliver(session, titles.locked(session, UUID(title_id)), found)
+    for analysis in void:
+        work.library.sweep(analysis, void=True)
+
+
+@stage
+def decode(work: Work, title_id: str, span: int) -> None:
+    path, version = path_of(work.title(title_id).source), work.version(title_id)
+    probe, rate = version.probe, version.recipe.samples_per_second
+    blobs, scratch = work.library.blobs, scratch_of(version.analysis)
+    with blobs.create(work.blob(scratch)) as frames:
+        decoded = decoding.decode(path, probe, probe.spans[span], rate, frames)
+    blobs.write(work.blob(scratch), [decoded.to_bytes()])
+    work.finish()
+
+
+@stage
+def plan(work: Work, title_id: str) -> None:
+    title, version = work.title(title_id), work.version(title_id)
+    frames, measures = zip(*(need.output for need in work.needs), strict=True)
+    spans = (decoding.Decoded.from_bytes(work.library.blobs.read(blob)) for blob in measures)
+    found = plan_shots(spans, version.probe, version.recipe.samples_per_second)
+    batches = deal(cut_pieces(enumerate(found.shots)), title.task_seconds)
+    with work.commit(title_id) as session:
+        versions.add_plan(session, version.id, found, list(frames), batches)
+
+
+@stage
+def headshots(work: Work, title_id: str) -> None:
+    """Cuts the listed people's headshots again, from the source at its full size."""
+    path, version = path_of(work.title(title_id).source), work.version(title_id)
+    with work.library.database.transaction() as session:
+        chosen = clusters.sampled_headshots(session, version.id)
+    frames = decoding.frames_at(path, version.probe, [track.portrait.time for track in chosen])
+    try:
+        jpegs = [cut_portrait(f, t.portrait.frame) for t, f in zip(chosen, frames, strict=True)]
+    except InputError as error:
+        log.warning("headshots stay as they were cut from the sampled frames: %s", error)
+        chosen, jpegs = [], []
+    extents = work.library.blobs.write(work.blob(kept_of(version.analysis)), jpegs)
+    with work.commit() as session:
+        tracks.replace_pictures(session, {t.id: e for t, e in zip(chosen, extents, strict=True)})

@@ -1,0 +1,66 @@
+"""The Celery app: queues, routes and the settings that keep work from being lost."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from celery import Celery
+from kombu.exceptions import OperationalError
+
+from castmark.errors import SetupError
+
+ROUTES = {
+    "probe": "control",
+    "decode": "decode",
+    "plan": "control",
+    "detect": "detect",
+    "embed": "embed",
+    "cluster": "control",
+    "read_photos": "embed",
+    "name": "control",
+    "headshots": "decode",
+    "season": "control",
+}
+QUEUES = tuple(dict.fromkeys(ROUTES.values()))
+MODEL_QUEUES = {"detect", "embed"}
+TASK_MODULES = ["tasks.media", "tasks.faces", "tasks.photos", "tasks.title", "tasks.season"]
+# A file that cannot seek is decoded by one task, however long it is.
+TIME_LIMIT = 6 * 3600
+
+
+def task_name(stage: str) -> str:
+    return f"castmark.{stage}"
+
+
+def create_app(broker_url: str) -> Celery:
+    app = Celery("castmark", include=TASK_MODULES)
+    app.conf.update(
+        broker_url=broker_url,
+        result_backend=broker_url,
+        broker_connection_retry_on_startup=True,
+        # Leases in Postgres bring a dead worker's units back long before this does.
+        broker_transport_options={"visibility_timeout": 1800, "socket_timeout": 30},
+        redis_socket_connect_timeout=10,
+        task_routes={task_name(stage): {"queue": queue} for stage, queue in ROUTES.items()},
+        task_acks_late=True,
+        task_reject_on_worker_lost=True,
+        task_time_limit=TIME_LIMIT,
+        result_expires=7 * 86400,
+        worker_prefetch_multiplier=1,
+        worker_disable_prefetch=True,
+        # CUDA does not survive a fork.
+        worker_pool_start_method="spawn",
+        worker_proc_alive_timeout=120,
+        worker_send_task_events=True,
+    )
+    return app
+
+
+@contextmanager
+def broker_reachable() -> Iterator[None]:
+    """Puts a failure to reach Redis in a user's words."""
+    from redis import RedisError
+
+    try:
+        yield
+    except (RedisError, OperationalError) as error:
+        raise SetupError(f"the broker cannot be reached: {error}") from error
