@@ -1,0 +1,62 @@
+"""Where each video's result goes, so that none overwrites another's."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from uuid import UUID
+
+from pydantic import ValidationError
+
+from castmark.addresses import printable
+from castmark.exports.result import Result
+
+# File systems allow 255 bytes; this leaves room for a suffix.
+_MAX_STEM_BYTES = 240
+
+
+def stem_of(video: Path) -> str:
+    """The name of a video's result files, and of their folder of headshots."""
+    stem = printable(video.stem).encode()[:_MAX_STEM_BYTES].decode(errors="ignore")
+    return stem if stem.strip(".") else "video"
+
+
+def plan_folders(videos: Sequence[Path], out: Path) -> dict[Path, Path]:
+    """Each video's folder: `out`, or where stems collide, a sub-folder that tells them apart."""
+    alike = defaultdict(list)
+    for video in videos:
+        alike[stem_of(video).casefold()].append(video)
+    folders = {}
+    for group in alike.values():
+        parents = [video.parent.resolve() for video in group]
+        common = os.path.commonpath(parents)
+        for video, parent in zip(group, parents, strict=True):
+            kind = video.suffix.lstrip(".") if parents.count(parent) > 1 else ""
+            folders[video] = out / parent.relative_to(common) / kind
+    return folders
+
+
+def free_folder(planned: Path, video: Path, title_id: UUID) -> tuple[Path, Result | None]:
+    """The planned folder, unless something else lies there under the video's stem.
+
+    Also gives the title's own earlier result in that folder.
+    """
+    stem = stem_of(video)
+    last = planned / str(title_id)
+    for folder in (planned, planned / video.parent.resolve().name, last):
+        earlier = _read(folder / f"{stem}.json")
+        if earlier and earlier.title.id == str(title_id):
+            return folder, earlier
+        files, headshots = [folder / f"{stem}.{kind}" for kind in ("json", "html")], folder / stem
+        if not (
+            any(map(os.path.lexists, files)) or headshots.is_file() or any(headshots.glob("*.jpg"))
+        ):
+            return folder, None
+    return last, None
+
+
+def _read(path: Path) -> Result | None:
+    try:
+        return Result.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError):
+        return None

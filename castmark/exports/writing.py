@@ -1,0 +1,74 @@
+"""Writes a title's result file, its headshots and its report."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import UUID
+
+import numpy as np
+
+from castmark.disk import staged
+from castmark.exports.face_map import map_faces
+from castmark.exports.gathering import Gathered, gather
+from castmark.exports.places import free_folder, stem_of
+from castmark.exports.report import UnassignedFace, render_report
+from castmark.exports.result import Result
+from castmark.library import Library
+from castmark.perception.track import mean_embedding
+
+UNASSIGNED_SHOWN = 60
+
+
+def write_results(
+    library: Library, title_id: UUID, video: Path, planned: Path
+) -> tuple[Result, Path]:
+    """Gives the result, and the path of its report. No file is ever left half written."""
+    stem = stem_of(video)
+    gathered = gather(library, title_id, video.name, stem)
+    result = gathered.result
+    files = {
+        f"{stem}.json": result.model_dump_json().encode(),
+        f"{stem}.html": _report(library, gathered).encode(),
+    } | {person.headshot: gathered.headshots[person.id] for person in result.people}
+    with _alone_in(planned):
+        folder, earlier = free_folder(planned, video, title_id)
+        # The result file goes first, since it marks the place as this title's.
+        for name, data in files.items():
+            with staged(folder / name) as draft:
+                draft.write_bytes(data)
+        for person in earlier.people if earlier else []:
+            if person.headshot not in files:
+                (folder / stem / Path(person.headshot).name).unlink(missing_ok=True)
+    return result, folder / f"{stem}.html"
+
+
+def _report(library: Library, gathered: Gathered) -> str:
+    result, stored = gathered.result, gathered.tracks
+    points = map_faces(
+        np.array([mean_embedding(own.track.faces) for own in stored]),
+        [track.person for track in result.tracks],
+        [track.start for track in result.tracks],
+    )
+    loose = [own for own, track in zip(stored, result.tracks, strict=True) if track.person is None]
+    longest = sorted(loose, key=lambda own: -own.track.seconds)[:UNASSIGNED_SHOWN]
+    unassigned = [
+        UnassignedFace(own.track.start, own.track.end, library.blobs.read(own.picture))
+        for own in longest
+    ]
+    return render_report(result, gathered.headshots, points, unassigned)
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Keeps two runs from both finding one place free."""
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        # Some network file systems cannot lock a folder.
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

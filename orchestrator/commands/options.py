@@ -1,0 +1,33 @@
+"""Options that several commands share. Left out, each falls back on its setting."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import BadParameter, Option
+
+LibraryOption = Annotated[
+    Path | None, Option("--library", metavar="DIR", help="The folder that keeps finished work.")
+]
+ModelsOption = Annotated[
+    Path | None,
+    Option("--models", metavar="DIR", help="Take the models from this folder, not from the hub."),
+]
+PackOption = Annotated[
+    str | None,
+    Option("--pack", metavar="NAME", help="The face pack: buffalo_s, buffalo_l or open."),
+]
+DeviceOption = Annotated[
+    str | None, Option("--device", metavar="NAME", help="Where networks run: auto, cpu or cuda.")
+]
+WorkersOption = Annotated[
+    int | None, Option("--workers", metavar="N", help="Worker processes; one a core by default.")
+]
+
+
+def choices(text: str, allowed: tuple[str, ...], option: str) -> list[str]:
+    """The items of a comma-separated option."""
+    items = [item.strip().lower() for item in text.split(",") if item.strip()]
+    for item in items:
+        if item not in allowed:
+            raise BadParameter(f"{item!r} is not one of {', '.join(allowed)}", param_hint=option)
+    return items

@@ -1,0 +1,80 @@
+"""The main job: from videos to result files."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from uuid import UUID
+
+from castmark.addresses import address_of
+from castmark.exports.places import plan_folders
+from castmark.exports.writing import write_results
+from castmark.library import Library
+from castmark.sources.photos import Photo
+from castmark.store.titles import UNFINISHED, Submission
+from orchestrator.attending import Attendant
+from orchestrator.display import Display
+from orchestrator.preparation import add_gallery, choose_recipe, connect
+from orchestrator.stack.site import Site
+from workers.pool import pool_size
+
+
+@dataclass(frozen=True)
+class Batch:
+    videos: Sequence[Path]
+    out: Path
+    photos: Mapping[Photo, Path]
+    series: str | None
+    season: int | None
+
+
+def run_batch(site: Site, batch: Batch, display: Display) -> bool:
+    """Whether every video's result was written."""
+    settings, folders = site.settings, plan_folders(batch.videos, batch.out)
+    with connect(site) as flow:
+        recipe = choose_recipe(flow.library, settings)
+        gallery = add_gallery(flow.library, batch.photos, recipe) if batch.photos else None
+        # Links to one file are one title, with a result under each of its names.
+        submissions: dict[UUID, Submission] = {}
+        names: dict[UUID, list[Path]] = defaultdict(list)
+        for video in batch.videos:
+            submission = Submission(
+                address_of(video),
+                recipe,
+                settings.task_seconds,
+                gallery,
+                batch.series,
+                batch.season,
+            )
+            submissions[submission.title_id] = submission
+            names[submission.title_id].append(video)
+
+        attendant = Attendant(flow, list(submissions.values()), in_flight=pool_size(settings) + 2)
+        written = 0
+        with attendant.holding(), display.live():
+            for seen in attendant.watch():
+                site.check_pool()
+                display.progress(
+                    {names[k][0]: t.done for k, t in seen.items() if t.state == "running"}
+                )
+                for title_id, title in seen.items():
+                    for video in [] if title.state in UNFINISHED else names[title_id]:
+                        if title.state == "done":
+                            written += _write(
+                                flow.library, title_id, video, folders[video], display
+                            )
+                        else:
+                            display.note(f"{video}: {title.error}", "red")
+    return written == len(batch.videos)
+
+
+def _write(library: Library, title_id: UUID, video: Path, folder: Path, display: Display) -> bool:
+    try:
+        result, report = write_results(library, title_id, video, folder)
+    except OSError as error:
+        display.note(f"{video}: its result cannot be written: {error}", "red")
+        return False
+    for warning in result.warnings:
+        display.warn(warning if warning.startswith("photo") else f"{video}: {warning}")
+    display.people(video, result, report)
+    return True
