@@ -7,4 +7,4 @@ from workers.app import QUEUES
 from workers.pool import run_pool
 
 if __name__ == "__main__":
-    sys.exit(run_pool(load_settings(), QUEUES, "embedded@%h", "WARNING"))
+    sys.exit(run_pool(load_settings(), QUEUES, embedded=True))

@@ -47,8 +47,6 @@ def create_app(broker_url: str) -> Celery:
         result_expires=7 * 86400,
         worker_prefetch_multiplier=1,
         worker_disable_prefetch=True,
-        # CUDA does not survive a fork.
-        worker_pool_start_method="spawn",
         worker_proc_alive_timeout=120,
         worker_send_task_events=True,
     )

@@ -29,21 +29,24 @@ def check_device(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
         resolve_device(settings.device)
 
 
-def run_pool(settings: Settings, queues: Sequence[str], name: str, log_level: str) -> int:
+def run_pool(settings: Settings, queues: Sequence[str], *, embedded: bool) -> int:
     """Works until it is told to stop, and gives the exit status."""
     if not settings.broker_url:
         raise SetupError("no broker is configured; set CASTMARK_BROKER_URL")
-    # The spawned children find their settings here.
+    # The children find their settings here.
     os.environ.update(settings.as_environment() | ONE_THREAD)
     # The warning against root is about pickled messages, and ours are JSON.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     # Celery looks in the working folder first, where a `tasks.py` would be taken for ours.
     os.chdir("/")
     worker = create_app(settings.broker_url).Worker(
-        hostname=host_format(name),
+        hostname=host_format(f"{'+'.join(queues)}.{os.getpid()}@%h"),
         queues=list(queues),
         concurrency=pool_size(settings),
-        loglevel=log_level,
+        loglevel="WARNING" if embedded else "INFO",
+        # CUDA does not survive a fork, and a farm's pool has tried it by now. An embedded one has
+        # not, and is ended by SIGKILL, which would leave a spawned pool's semaphores behind.
+        pool_start_method="fork" if embedded else "spawn",
         quiet=True,
         without_mingle=True,
         without_gossip=True,

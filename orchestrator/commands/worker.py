@@ -16,8 +16,6 @@ def worker(
     workers: WorkersOption = None,
 ) -> None:
     """Serve a farm's queues until stopped."""
-    import os
-
     from castmark.library import Library
     from castmark.settings import load_settings
     from castmark.store import schema
@@ -31,4 +29,4 @@ def worker(
     with database.reachable():
         schema.require_current(database)
     database.close()
-    raise Exit(run_pool(settings, served, f"{'+'.join(served)}.{os.getpid()}@%h", "INFO"))
+    raise Exit(run_pool(settings, served, embedded=False))
