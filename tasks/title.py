@@ -8,7 +8,7 @@ from castmark.library import Library
 from castmark.naming.matching import BARS
 from castmark.naming.photos import Known, Naming, learn_people, name_people
 from castmark.perception.calibration import CALIBRATIONS
-from castmark.perception.joining import find_joins, join
+from castmark.perception.joining import join_tracks
 from castmark.snapfilm.thresholds import THRESHOLDS
 from castmark.store import clusters, galleries, titles, tracks
 from castmark.store.tables import Version
@@ -48,11 +48,8 @@ def name(work: Work, title_id: str) -> None:
 
 
 def _join_pieces(version: Version, parts: list[tracks.Stored]) -> list[tracks.Stored]:
-    wholes = []
-    for places in find_joins([part.track for part in parts], CALIBRATIONS[version.recipe.pack]):
-        whole, best = join([parts[place].track for place in places])
-        wholes.append(tracks.Stored.new(version.id, whole, parts[places[best]].picture))
-    return wholes
+    wholes = join_tracks([part.track for part in parts], CALIBRATIONS[version.recipe.pack])
+    return [tracks.Stored.new(version.id, w.track, parts[w.portrait_from].picture) for w in wholes]
 
 
 @lru_cache(maxsize=1)

@@ -10,7 +10,7 @@ import numpy as np
 from castmark.arrays import Picture
 from castmark.perception.calibration import Calibration
 from castmark.perception.chain import Chain, Pick
-from castmark.perception.detectors import FaceDetector
+from castmark.perception.detectors import Detections, FaceDetector
 from castmark.perception.finding import find_faces, look_closer
 from castmark.perception.jpeg import from_jpeg, to_jpeg
 from castmark.perception.linking import Sighting, doubt, link
@@ -19,6 +19,7 @@ from castmark.perception.outfit import describe_outfit
 from castmark.perception.pieces import Piece
 from castmark.perception.portraits import cut_portrait
 from castmark.perception.recognizers import align
+from castmark.perception.searching import search_sparingly
 from castmark.perception.track import Box
 from castmark.snapfilm.framing import frame_headshot
 from castmark.snapfilm.optimal_face import optimal_face
@@ -29,8 +30,8 @@ class Picking:
     stretch: float = 2.5
     """One face is embedded for each stretch of this many seconds. Longer is cheaper, and finds a
     slow change of identity, as in a dissolve, later."""
-    second_after: int = 4
-    """A run of this many sightings gets two faces at least: their mean is much surer than one."""
+    second_after: float = 0.7
+    """A run of this many seconds gets two faces at least: their mean is much surer than one."""
 
 
 PICKING = Picking()
@@ -41,10 +42,13 @@ def detect_piece(
 ) -> list[Chain]:
     """Follows the faces in a piece's sampled frames, given as JPEG."""
     faint, sure = calibration.faint, calibration.sure
-    samples = [
-        _sight(detector, from_jpeg(frame), place, sample.time, faint)
-        for place, (sample, frame) in enumerate(zip(piece.samples, frames, strict=True))
-    ]
+
+    def search(place: int, long_side: int) -> list[Sighting]:
+        picture = from_jpeg(frames[place])
+        found = find_faces(detector, picture, faint, long_side)
+        return _sightings(found, picture, place, piece.samples[place].time)
+
+    samples = search_sparingly(len(frames), search)
     chains = [chain for chain in link(samples) if max(s.look.score for s in chain) >= sure]
     doubts = [[doubt(*pair) for pair in pairwise(chain)] for chain in chains]
     chosen = [_choose(*pair) for pair in zip(chains, doubts, strict=True)]
@@ -74,10 +78,7 @@ def detect_piece(
     ]
 
 
-def _sight(
-    detector: FaceDetector, picture: Picture, sample: int, time: float, min_score: float
-) -> list[Sighting]:
-    found = find_faces(detector, picture, min_score)
+def _sightings(found: Detections, picture: Picture, sample: int, time: float) -> list[Sighting]:
     height, width = picture.shape[:2]
     sightings = []
     for box, landmarks, score in zip(found.boxes, found.landmarks, found.scores, strict=True):
@@ -105,7 +106,7 @@ def _choose(chain: Sequence[Sighting], doubts: Sequence[float]) -> list[int]:
     chosen = []
     for first, stop in pairwise(breaks):
         seconds = chain[stop - 1].time - chain[first].time
-        least = 2 if stop - first >= PICKING.second_after else 1
+        least = 2 if seconds >= PICKING.second_after else 1
         count = min(stop - first, max(least, ceil(seconds / PICKING.stretch)))
         for stretch in np.array_split(np.arange(first, stop), count):
             chosen.append(int(stretch[optimal_face([chain[place].look for place in stretch])]))

@@ -19,8 +19,10 @@ SAME_FACE_OVERLAP = 0.3
 ZOOM_CONTEXT = 2.2
 
 
-def find_faces(detector: FaceDetector, picture: Picture, min_score: float) -> Detections:
-    looks = [detector.detect(picture, side, min_score) for side in (LONG_SIDE, CLOSE_UP_SIDE)]
+def find_faces(
+    detector: FaceDetector, picture: Picture, min_score: float, long_side: int = LONG_SIDE
+) -> Detections:
+    looks = [detector.detect(picture, side, min_score) for side in (long_side, CLOSE_UP_SIDE)]
     boxes = np.concatenate([found.boxes for found in looks])
     landmarks = np.concatenate([found.landmarks for found in looks])
     scores = np.concatenate([found.scores for found in looks])

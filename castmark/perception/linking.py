@@ -71,7 +71,7 @@ def doubt(before: Sighting, after: Sighting) -> float:
 
 
 def _within_gap(before: Sighting, after: Sighting) -> bool:
-    return after.sample == before.sample + 1 or after.time - before.time <= LINKING.max_gap
+    return after.sample <= before.sample + 2 or after.time - before.time <= LINKING.max_gap
 
 
 def _within_reach(before: Sighting, after: Sighting) -> bool:

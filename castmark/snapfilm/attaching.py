@@ -11,7 +11,7 @@ from castmark.snapfilm.thresholds import Thresholds
 
 # A second pass sees people as the first one left them; a third changes next to nothing.
 PASSES = 2
-# The weight at which a group is asked for the middle of `Thresholds.attach`.
+# The weight at which a mean embedding is half as sure as it can be.
 HALF_WEIGHT = 1.0
 _NOBODY = -1
 
@@ -43,6 +43,7 @@ class _People:
         self._material, self._thresholds, self._scenes = material, thresholds, scenes
         self._sums = np.zeros((most, material.embeddings.shape[1]), np.float32)
         self._centres = np.zeros_like(self._sums)
+        self._weights = np.zeros(most)
         self._count = 0
         self.owners = np.full(len(material.tracks), _NOBODY)
         self._vouchers = self.owners.copy()
@@ -54,6 +55,7 @@ class _People:
             person, self._count = self._count, self._count + 1
         self.owners[cluster] = self._vouchers[cluster] = person
         self._sums[person] += total
+        self._weights[person] += self._material.weights[cluster].sum()
         self._centres[person] = unit(self._sums[person])
 
     def follow(self, row: np.intp) -> None:
@@ -69,13 +71,13 @@ class _People:
         least = np.interp(self._material.qualities[group].max(), (0, 1), thresholds.least)
         if faces.max(initial=-1) < least:
             return _NOBODY
-        weight = float(self._material.weights[group].sum())
-        sureness = weight / (weight + HALF_WEIGHT)
         scores = faces + self._scenes.support(group, self._vouchers, self._count)
         busy = self.owners[self._material.beside(group)]
         scores[busy[busy != _NOBODY]] = -1
         best = int(scores.argmax())
         rival = np.delete(scores, best).max(initial=-1)
+        weights = np.array([self._material.weights[group].sum(), self._weights[best]])
+        sureness = np.prod(weights / (weights + HALF_WEIGHT))
         safe = (
             faces[best] >= least
             and scores[best] >= np.interp(sureness, (0, 1), thresholds.attach)

@@ -34,7 +34,7 @@ class Cluster:
 
 
 def cluster(tracks: Sequence[Track], thresholds: Thresholds) -> list[Cluster]:
-    """Clusters, longest first, whatever the order of the tracks. Poor tracks may be in none."""
+    """The same clusters whatever the order of the tracks. Poor tracks may be in none."""
     if not tracks:
         return []
     order = sorted(range(len(tracks)), key=lambda place: tracks[place].position)

@@ -7,10 +7,13 @@ from castmark.perception.track import Portrait
 
 # A face this tall fills a headshot without enlargement.
 _FULL_SIZE = 180
+_MAX_TURN = 0.45
+_WASHED_OUT = 0.9
+# These are shares of the person's best, or usual, portrait, so they suit any footage and any skin.
+_MIN_QUALITY = 0.7
 _MIN_SIZE = 0.6
 _MIN_SHARPNESS = 0.7
-_MAX_TURN = 0.45
-_BRIGHTNESS = (0.7, 0.9)
+_MIN_BRIGHTNESS = 0.7
 _MIN_EYES = 0.85
 
 
@@ -27,16 +30,16 @@ def select_headshot(portraits: Sequence[Portrait]) -> int:
     def usual(measure: Callable[[Portrait], float]) -> float:
         return median(measure(portraits[place]) for place in left)
 
-    # Each bar is relative to the person's other portraits, so it suits any footage and any skin.
-    quality = 0.7 * best(lambda portrait: portrait.quality)
+    quality = _MIN_QUALITY * best(lambda portrait: portrait.quality)
     keep(lambda portrait: portrait.quality >= quality)
     size = _MIN_SIZE * min(_FULL_SIZE, best(lambda portrait: portrait.look.size))
     keep(lambda portrait: portrait.look.size >= size)
     sharpness = _MIN_SHARPNESS * best(lambda portrait: portrait.look.sharpness)
     keep(lambda portrait: portrait.look.sharpness >= sharpness)
     keep(lambda portrait: portrait.look.turn <= _MAX_TURN)
-    dark = _BRIGHTNESS[0] * usual(lambda portrait: portrait.look.brightness)
-    keep(lambda portrait: dark <= portrait.look.brightness <= _BRIGHTNESS[1])
+    keep(lambda portrait: portrait.look.brightness <= _WASHED_OUT)
+    dark = _MIN_BRIGHTNESS * usual(lambda portrait: portrait.look.brightness)
+    keep(lambda portrait: portrait.look.brightness >= dark)
     keep(lambda portrait: not portrait.crowded)
     eyes = _MIN_EYES * best(lambda portrait: portrait.look.eyes)
     keep(lambda portrait: portrait.look.eyes >= eyes)

@@ -4,6 +4,7 @@ Each takes groups of tracks and gives groups. None ever joins tracks that share 
 """
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -24,6 +25,8 @@ FILTER_QUALITY = 0.5
 FILTER_SHARE = 0.05
 STATIC_COVERAGE = 0.85
 SMALL_SECONDS = 5.0
+# A face may stay this much longer than its track, between the samples at its two ends.
+UNSEEN_SECONDS = 0.25
 MIN_COVERAGE = 0.7
 # Further than any two unit vectors can be.
 _APART = 3.0
@@ -106,8 +109,9 @@ def dynamic_thresholding(
     """Those worth listing, and the rest: any under 5 s go, while 70% of the time stays covered."""
     ordered, seconds = _largest_first(material, clusters)
     needed = seconds.cumsum() - seconds < MIN_COVERAGE * seconds.sum()
-    count = int(np.sum(needed | (seconds >= SMALL_SECONDS)))
-    return ordered[:count], ordered[count:]
+    potential = seconds + UNSEEN_SECONDS * np.array([len(group) for group in ordered])
+    listed = needed | (potential >= SMALL_SECONDS)
+    return list(compress(ordered, listed)), list(compress(ordered, ~listed))
 
 
 def _link_completely(material: Material, groups: Sequence[Group], likeness: float) -> list[Group]:

@@ -32,7 +32,7 @@ _ARCFACE = Thresholds(
     within=0.5,
     complete=0.5,
     single=0.6,
-    attach=(0.34, 0.55),
+    attach=(0.31, 0.55),
     least=(0.1, 0.33),
     margin=0.08,
 )

@@ -26,7 +26,11 @@ class Submission:
 
     @property
     def title_id(self) -> UUID:
-        return key_of("title", self.source)
+        return id_of(self.source)
+
+
+def id_of(source: str) -> UUID:
+    return key_of("title", source)
 
 
 def submit(session: Session, submission: Submission, holder: UUID) -> bool:

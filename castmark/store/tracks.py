@@ -25,7 +25,7 @@ class Stored:
 
     @classmethod
     def new(cls, version_id: UUID, track: Track, picture: Extent) -> "Stored":
-        return cls(key_of("track", version_id, track.position), track, picture)
+        return cls(key_of("track", version_id, track.position, len(track.boxes)), track, picture)
 
 
 def add(session: Session, version: tables.Version, tracks: Sequence[Stored]) -> None:
