@@ -8,7 +8,9 @@ from castmark.perception.track import Look
 
 # Places in an aligned 112 x 112 crop, as (rows, columns).
 _INNER_FACE = np.s_[32:104, 24:88]
-_EYES = (np.s_[46:58, 29:48], np.s_[46:58, 64:83])
+_EYES = (np.s_[49:55, 29:48], np.s_[49:55, 64:83])
+# In levels of 255; it keeps a flat, dark patch from seeming full of detail.
+_NOISE = 4
 # In full profile the nose stands this far from the line between the eyes and the mouth, in
 # lengths of that line.
 _PROFILE_NOSE = 0.6
@@ -19,13 +21,14 @@ def measure_look(crop: Picture, landmarks: Floats, size: float, score: float) ->
     grey = np.asarray(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY), np.float32)
     smooth = np.asarray(cv2.GaussianBlur(grey, (3, 3), 0), np.float32)
     inner = smooth[_INNER_FACE]
+    contrast = inner.std() + _NOISE
     return Look(
         score=score,
         size=size,
         turn=_turn(landmarks),
-        sharpness=float(np.abs(cv2.Laplacian(inner, cv2.CV_32F)).mean() / (inner.std() + 4)),
+        sharpness=float(np.abs(cv2.Laplacian(inner, cv2.CV_32F)).mean() / contrast),
         brightness=float(inner.mean() / 255),
-        eyes=float(np.mean([_openness(smooth[eye]) for eye in _EYES])),
+        eyes=float(np.mean([_openness(smooth[eye]) for eye in _EYES]) / contrast),
     )
 
 
@@ -43,6 +46,5 @@ def _turn(landmarks: Floats) -> float:
 
 
 def _openness(eye: Floats) -> float:
-    """An iris has upright edges; a closed lid has only level ones."""
-    upright, level = (float(np.square(np.diff(eye, axis=axis)).mean()) for axis in (1, 0))
-    return upright / (upright + level + 1)
+    """Along an open eye, white and iris alternate; a closed lid is one smooth line."""
+    return float(np.abs(np.diff(eye, 2, axis=1)).mean())

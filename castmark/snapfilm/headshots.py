@@ -14,7 +14,7 @@ _MIN_QUALITY = 0.7
 _MIN_SIZE = 0.6
 _MIN_SHARPNESS = 0.7
 _MIN_BRIGHTNESS = 0.7
-_MIN_EYES = 0.85
+_MIN_EYES = 0.8
 
 
 def select_headshot(portraits: Sequence[Portrait]) -> int:
