@@ -14,6 +14,7 @@ import psutil
 
 # With one of these set, a run would use a real library's services instead of starting its own.
 SERVICE_VARIABLES = {"CASTMARK_DATABASE_URL", "CASTMARK_BROKER_URL", "CASTMARK_STORAGE_URL"}
+FACES_ONLY = ("--skip", "speech,text,voice")
 
 
 def cores() -> list[int]:
@@ -47,4 +48,13 @@ def cold_run(source: Path, models: Path, options: list[str]) -> Iterator[list[st
     castmark = Path(sysconfig.get_path("scripts")) / "castmark"
     with TemporaryDirectory() as scratch:
         folders = ["--out", f"{scratch}/out", "--library", f"{scratch}/library"]
-        yield [str(castmark), "run", str(source), *folders, "--models", str(models), *options]
+        yield [
+            str(castmark),
+            "run",
+            str(source),
+            *folders,
+            "--models",
+            str(models),
+            *FACES_ONLY,
+            *options,
+        ]

@@ -1,9 +1,15 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import platformdirs
 import pytest
 from hypothesis import settings
+from sqlalchemy import text
+
+from castmark.store import schema
+from castmark.store.database import Database
+from orchestrator.stack.postgres import embedded_postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -30,3 +36,33 @@ def no_settings_from_outside(tmp_path_factory):
 @pytest.fixture(scope="session")
 def examples():
     return Path(__file__).parent.parent / "examples"
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    """An engine on a real server, with a migrated database to copy."""
+    with embedded_postgres(tmp_path_factory.mktemp("postgres")) as url:
+        server = Database(url).engine.execution_options(isolation_level="AUTOCOMMIT")
+        template = Database(create_database(server, "migrated", "template0"))
+        schema.upgrade(template)
+        template.close()
+        yield server
+        server.dispose()
+
+
+def create_database(server, name, template):
+    with server.connect() as connection:
+        connection.execute(text(f"CREATE DATABASE {name} TEMPLATE {template}"))
+    return server.url.set(database=name).render_as_string()
+
+
+@pytest.fixture
+def database_url(postgres):
+    return create_database(postgres, f"test_{uuid4().hex}", "migrated")
+
+
+@pytest.fixture
+def database(database_url):
+    database = Database(database_url)
+    yield database
+    database.close()

@@ -1,0 +1,111 @@
+from uuid import uuid4
+
+import numpy as np
+
+from castmark.arrays import unit
+from castmark.naming.matching import BARS, Subject
+from castmark.naming.photos import learn_people, name_people
+from castmark.naming.references import PhotoFaces, build_reference
+from castmark.naming.series import Appearance, link_people
+
+ARCFACE = BARS["buffalo_s"]
+AXES = np.eye(512, dtype=np.float32)
+ADA, BOB, EVE = AXES[:3]
+_noises = iter(AXES[10:])
+
+
+def view(face, likeness=0.8):
+    return (likeness * face + (1 - likeness**2) ** 0.5 * next(_noises)).astype(np.float32)
+
+
+def photo(*faces, sizes=None):
+    sizes = np.array(sizes or [100] * len(faces), np.float32)
+    return PhotoFaces(np.stack([view(face) for face in faces]), sizes, np.ones_like(sizes))
+
+
+def reference(*photos):
+    return build_reference(photos, ARCFACE.same_person)
+
+
+def subject(embedding, seconds=10, quality=0.9, beside=()):
+    return Subject(unit(embedding), quality, seconds, frozenset(beside))
+
+
+def names(subjects, **people):
+    photos = [
+        (name, "1.jpg", PhotoFaces(face[None], np.ones(1), np.ones(1)))
+        for name, face in people.items()
+    ]
+    named = name_people(subjects, learn_people(photos, ARCFACE), ARCFACE)
+    return [named[place].name if place in named else None for place in range(len(subjects))]
+
+
+def test_a_stray_photo_is_left_out():
+    assert reference(photo(ADA), photo(BOB), photo(ADA)).photos == [0, 2]
+
+
+def test_copies_of_a_stray_photo_count_once():
+    assert reference(photo(ADA), photo(ADA), *[photo(BOB)] * 5).photos == [0, 1]
+
+
+def test_group_shots_give_the_person_whom_they_share():
+    model = reference(photo(BOB, ADA), photo(ADA, EVE)).embedding
+    assert model @ ADA > 0.85
+    assert model @ BOB == model @ EVE == 0
+
+
+def test_a_bystander_does_not_confuse_a_single_photo():
+    assert reference(photo(BOB, ADA, sizes=[40, 100])).embedding @ ADA > 0.79
+
+
+def test_photos_that_leave_it_open_give_no_model_and_a_warning():
+    assert reference(photo(ADA), photo(BOB)) is None
+    known = learn_people([("Ada", "a.jpg", photo(ADA, BOB)), ("Bob", "b.jpg", "no face")], ARCFACE)
+    assert known.names == []
+    assert ["b.jpg: no face" in known.warnings[0], "photos of Ada" in known.warnings[1]] == [
+        True
+    ] * 2
+    assert name_people([subject(ADA)], known, ARCFACE) == {}
+
+
+def test_a_stranger_gets_no_name():
+    assert names([subject(view(ADA)), subject(view(ADA, 0.4))], Ada=ADA) == ["Ada", None]
+
+
+def test_only_a_long_poor_cluster_has_the_lower_bar():
+    faint = view(ADA, 0.4)
+    poor = [subject(faint, seconds=30, quality=0.6), subject(faint, seconds=1, quality=0.6)]
+    assert names(poor, Ada=ADA) == ["Ada", None]
+
+
+def test_one_face_under_two_names_gets_neither():
+    assert names([subject(ADA)], Ada=ADA, Bob=view(ADA, 0.95)) == [None]
+
+
+def test_one_name_has_one_face_at_a_time():
+    pair = [subject(ADA, seconds=5, beside=[1]), subject(view(ADA, 0.95), seconds=50, beside=[0])]
+    assert names(pair, Ada=ADA) == [None, "Ada"]
+
+
+def test_a_much_surer_face_takes_the_name_from_a_longer_one():
+    pair = [subject(ADA, seconds=5, beside=[1]), subject(view(ADA, 0.55), seconds=50, beside=[0])]
+    assert names(pair, Ada=ADA) == ["Ada", None]
+
+
+def appearance(face, person=None, **options):
+    return Appearance(subject(view(face, 0.9), **options), person or uuid4(), named=bool(person))
+
+
+def test_one_person_has_one_id_across_a_series():
+    earlier = uuid4()
+    titles = [[appearance(ADA), appearance(BOB)], [appearance(EVE), appearance(ADA)]]
+    (ada, bob), (eve, ada_again) = link_people(titles, [(earlier, view(BOB, 0.9))], ARCFACE)
+    assert (ada_again, bob) == (ada, earlier)
+    assert len({ada, bob, eve}) == 3
+
+
+def test_a_name_in_a_later_title_lends_its_id_but_not_twice_in_one_title():
+    ada = uuid4()
+    titles = [[appearance(ADA)], [appearance(ADA, ada, beside=[1]), appearance(ADA, beside=[0])]]
+    [first], (named, twin) = link_people(titles, [], ARCFACE)
+    assert first == named == ada != twin

@@ -1,0 +1,73 @@
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from castmark.errors import InputError
+from castmark.sources import photos
+from castmark.sources.photos import find_photos, open_photo
+
+
+def fill(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(name)
+
+
+def saved(image, kind="PNG", **options):
+    image.save(data := BytesIO(), kind, **options)
+    return data.getvalue()
+
+
+def test_names_come_from_files_and_folders(tmp_path):
+    fill(tmp_path, "Ada_Example.JPG", "ada example/deep/1.png", "J. R. Zoe\u0308/1.webp")
+    found, warnings = find_photos(tmp_path)
+    assert sorted(photo.name for photo in found) == ["Ada Example", "Ada Example", "J. R. Zo\u00eb"]
+    assert warnings == []
+
+
+def test_clutter_is_passed_over_and_unread_formats_are_reported(tmp_path):
+    fill(
+        tmp_path,
+        "Ada/1.jpg",
+        "Ada/._1.jpg",
+        ".DS_Store",
+        "__MACOSX/Ada/1.jpg",
+        "notes.txt",
+        "Bob.heic",
+    )
+    found, [warning] = find_photos(tmp_path)
+    assert [photo.file for photo in found] == ["Ada/1.jpg"]
+    assert "Bob.heic" in warning
+
+
+def test_a_folder_that_is_missing_or_empty_is_an_error(tmp_path):
+    with pytest.raises(InputError, match="no usable photos"):
+        find_photos(tmp_path)
+    with pytest.raises(InputError, match="no such folder"):
+        find_photos(tmp_path / "gone")
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"),
+    [("RGBA", "PNG"), ("CMYK", "JPEG"), ("P", "GIF"), ("L", "JPEG"), ("RGB", "WEBP")],
+)
+def test_every_colour_mode_opens(mode, kind):
+    picture = open_photo(saved(Image.new("RGB", (30, 20), (102, 102, 102)).convert(mode), kind))
+    assert picture.shape == (20, 30, 3)
+    assert np.abs(picture.astype(int) - 102).max() < 8
+
+
+def test_a_photo_is_turned_as_its_exif_says():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    assert open_photo(saved(Image.new("RGB", (30, 20)), "JPEG", exif=exif)).shape == (30, 20, 3)
+
+
+def test_what_is_damaged_or_too_large_says_so(monkeypatch):
+    with pytest.raises(ValueError, match="not a picture"):
+        open_photo(b"Access denied")
+    monkeypatch.setattr(photos, "MAX_PIXELS", 100)
+    with pytest.raises(ValueError, match="megapixels"):
+        open_photo(saved(Image.new("RGB", (30, 20))))
