@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import av
 from av.container import InputContainer
 from av.format import Flags
 from av.packet import Packet
+from av.stream import Stream
 from av.video.frame import VideoFrame
 from av.video.stream import VideoStream
 
@@ -37,8 +38,12 @@ class Reader:
         self.damage: list[int] = []
         self.mended = False
         """Whether a timestamp had to be replaced, which rules out seeking by timestamps."""
+        self.shift = 0
+        """What is added to the timestamps since the clock last jumped."""
+        self.due: int | None = None
+        """When the next packet should be decoded."""
         flags = Flags(container.format.flags)
-        self._may_jump = Flags.ts_discont in flags
+        self.may_jump = Flags.ts_discont in flags
         self._longest_step = self.ticks(CLOCK_JUMP_SECONDS)
         self.unordered = stream.codec_context.has_b_frames and (
             Flags.no_timestamps in flags or format_name(container) in DECODING_ORDER_FORMATS
@@ -50,23 +55,17 @@ class Reader:
 
     def packets(self) -> Iterator[VideoPacket]:
         """From the current position to the end, or to where the container cannot be followed."""
-        shift, due = 0, None
+        return self.interleaved()
+
+    def interleaved(self, *others: Stream) -> Iterator["Packet[Any]"]:
+        """As `packets`, with those of other streams between them, untouched."""
+        self.shift, self.due = 0, None
         with suppress(av.FFmpegError):
-            for packet in self.container.demux(self.stream):
+            for packet in self.container.demux(self.stream, *others):
                 if not packet.size:
                     continue
-                if packet.dts is not None:
-                    if due is not None and self._is_jump(packet.dts + shift - due):
-                        shift, self.mended = due - packet.dts, True
-                    packet.dts += shift
-                if packet.pts is None or self.unordered:
-                    packet.pts = packet.dts = (due or 0) if packet.dts is None else packet.dts
-                    self.mended = True
-                else:
-                    packet.pts += shift
-                packet.duration = packet.duration or self.frame_ticks
-                if packet.dts is not None:
-                    due = packet.dts + packet.duration
+                if packet.stream is self.stream:
+                    self._mend(packet)
                 yield packet
 
     def seek(self, target: int) -> Iterator[VideoPacket]:
@@ -116,5 +115,19 @@ class Reader:
         with suppress(av.FFmpegError):
             yield from self.stream.decode(None)
 
+    def _mend(self, packet: "Packet[Any]") -> None:
+        if packet.dts is not None:
+            if self.due is not None and self._is_jump(packet.dts + self.shift - self.due):
+                self.shift, self.mended = self.due - packet.dts, True
+            packet.dts += self.shift
+        if packet.pts is None or self.unordered:
+            packet.pts = packet.dts = (self.due or 0) if packet.dts is None else packet.dts
+            self.mended = True
+        else:
+            packet.pts += self.shift
+        packet.duration = packet.duration or self.frame_ticks
+        if packet.dts is not None:
+            self.due = packet.dts + packet.duration
+
     def _is_jump(self, step: int) -> bool:
-        return self._may_jump and not -2 * self.frame_ticks <= step <= self._longest_step
+        return self.may_jump and not -2 * self.frame_ticks <= step <= self._longest_step

@@ -1,0 +1,1 @@
+"""What is said in a title: words with their times."""
