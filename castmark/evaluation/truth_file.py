@@ -1,7 +1,5 @@
 """Reads a truth file, as a script or a spreadsheet saved it."""
 
-import csv
-import io
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,11 +8,10 @@ import numpy as np
 
 from castmark.errors import InputError
 from castmark.evaluation.truth import Truth, identity_of
+from castmark.tables import Header, possible_headers, read_lines, read_rows
 
 NUMBERS = ("time", "x0", "y0", "x1", "y1", "seconds")
 COLUMNS = (*NUMBERS, "person")
-SEPARATORS = ",;\t|"
-HEADER_WITHIN_LINES = 50
 
 OVERHANG = 0.5
 """How far a box may reach outside the picture, as a fraction of it; further means pixels."""
@@ -45,53 +42,23 @@ def read_truth(path: Path, duration: float = math.inf) -> Truth:
 
 def _records(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank: its first line's number, and its cells in `COLUMNS` order."""
-    lines = io.StringIO(_text(path)).readlines()
-    header_line, separator, header = _header(path, lines)
-    places = [header.index(column) for column in COLUMNS]
-    needed = max(places) + 1
-    reader = csv.reader(lines[header_line:], delimiter=separator, skipinitialspace=True)
-    line = header_line + 1
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                if len(cells) < needed or any(cells[len(header) :]):
-                    raise csv.Error(f"{len(cells)} cells under a header of {len(header)}")
-                yield line, [cells[place] for place in places]
-            line = header_line + reader.line_num + 1
-    except csv.Error as error:
-        way_out = f"fill every column, and put quotes around a value that holds {separator!r}"
-        raise InputError(path, f"line {line}: {error}; {way_out}") from None
+    lines = read_lines(path, "truth file")
+    header = _header(path, lines)
+    places = [header.cells.index(column) for column in COLUMNS]
+    for line, cells in read_rows(path, lines, header, needed=max(places) + 1):
+        yield line, [cells[place] for place in places]
 
 
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(path, f"cannot read this truth file: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(path, f"line {line}: not UTF-8 text; save it as CSV UTF-8") from None
-
-
-def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The number, separator and cells of the early line that names the most columns."""
-    candidates = []
-    for line, text in enumerate(lines[:HEADER_WITHIN_LINES] or [""], start=1):
-        for separator in SEPARATORS:
-            cells = next(
-                csv.reader(
-                    [text[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True
-                )
-            )
-            candidates.append((line, separator, [cell.strip().lower() for cell in cells]))
-    line, separator, header = max(candidates, key=lambda found: len({*COLUMNS} & {*found[2]}))
-    if missing := [column for column in COLUMNS if column not in header]:
+def _header(path: Path, lines: list[str]) -> Header:
+    """The early line that names the most columns."""
+    header = max(possible_headers(lines), key=lambda found: len({*COLUMNS} & {*found.cells}))
+    if missing := [column for column in COLUMNS if column not in header.cells]:
         cause = f"the header lacks {', '.join(missing)}; write time,x0,y0,x1,y1,person,seconds"
-        raise InputError(path, f"line {line}: {cause}")
-    if repeated := [column for column in COLUMNS if header.count(column) > 1]:
-        raise InputError(path, f"line {line}: two columns are named {repeated[0]}; remove one")
-    return line, separator, header
+        raise InputError(path, f"line {header.line}: {cause}")
+    if repeated := [column for column in COLUMNS if header.cells.count(column) > 1]:
+        cause = f"two columns are named {repeated[0]}; remove one"
+        raise InputError(path, f"line {header.line}: {cause}")
+    return header
 
 
 def _check_decimal_marks(cells: list[str], line: int, marks: dict[str, int]) -> None:
