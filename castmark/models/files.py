@@ -1,16 +1,14 @@
 """Finds a face pack's files: in a folder that the user chose, or else by way of the hub."""
 
-import logging
-import shlex
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from castmark.disk import sha256, staged
+from castmark.disk import staged
 from castmark.errors import SetupError
+from castmark.models.hashes import file_hash
+from castmark.models.origin import storing
 from castmark.models.packs import PACKS, FacePack
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ def locate(pack_name: str, folder: Path | None) -> PackFiles:
     """A folder's files are used as they are. With no folder they come from the hub, once."""
     pack = _pack(pack_name)
     if folder is None:
-        paths = _from_hub(pack, list(pack.roles))
+        paths = pack.origin.download(pack.roles)
         hashes = {role: file.sha256 for role, file in pack.roles.items()}
     else:
         paths = {role: path_in(folder, pack.name, role) for role in pack.roles}
@@ -38,19 +36,15 @@ def fetch(folder: Path, pack_name: str) -> PackFiles:
     """Fills a folder with the pinned files, replacing any others of the same names."""
     pack = _pack(pack_name)
     targets = {role: path_in(folder, pack.name, role) for role in pack.roles}
-    try:
+    with storing(folder):
         wanted = [
             role
             for role, target in targets.items()
-            if not target.is_file() or sha256(target) != pack.roles[role].sha256
+            if not target.is_file() or file_hash(target) != pack.roles[role].sha256
         ]
-        for role, source in _from_hub(pack, wanted).items():
+        for role, source in pack.origin.download(wanted).items():
             with staged(targets[role]) as draft:
                 shutil.copyfile(source, draft)
-    except OSError as error:
-        raise SetupError(
-            f"{folder}: cannot store models here ({error.strerror}); choose another folder"
-        ) from error
     return locate(pack_name, folder)
 
 
@@ -66,37 +60,5 @@ def _pack(name: str) -> FacePack:
 
 def _hash_in_folder(folder: Path, pack: FacePack, role: str) -> str:
     path, file = path_in(folder, pack.name, role), pack.roles[role]
-    try:
-        return sha256(path)
-    except OSError as error:
-        raise SetupError(
-            f"{path}: cannot read the model ({error.strerror}). "
-            f"Run `{_fetch_command(pack, str(folder))}` where the Hugging Face hub can be reached, "
-            f"or copy {file.path} of {file.repository} to that path, "
-            "or leave out --models and CASTMARK_MODELS to download it"
-        ) from error
-
-
-def _from_hub(pack: FacePack, roles: list[str]) -> dict[str, Path]:
-    # The hub's client is slow to import, and a farm with a models folder never needs it.
-    from castmark.models import hub
-
-    paths = {role: path for role in roles if (path := hub.cached(pack.roles[role]))}
-    missing = [role for role in roles if role not in paths]
-    for role in missing:
-        file = pack.roles[role]
-        try:
-            paths[role] = hub.download(file)
-        except hub.DownloadError as error:
-            raise SetupError(
-                f"{file.repository}/{file.path}: cannot download it from the Hugging Face hub "
-                f"({error}). Run `{_fetch_command(pack, 'DIR')}` where the hub can be reached, "
-                "copy DIR here and pass --models DIR; or set HF_ENDPOINT to a mirror"
-            ) from error
-    if missing:
-        log.warning(pack.notice)
-    return paths
-
-
-def _fetch_command(pack: FacePack, folder: str) -> str:
-    return shlex.join(["castmark", "models", "fetch", folder, "--pack", pack.name])
+    with pack.origin.reading(folder, f"copy {file.path} of {file.repository} to that path"):
+        return file_hash(path)

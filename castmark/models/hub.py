@@ -9,8 +9,8 @@ from huggingface_hub import get_session, hf_hub_download, hf_hub_url, try_to_loa
 from huggingface_hub.errors import OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers, httpx  # type: ignore[attr-defined]
 
-from castmark.disk import sha256
-from castmark.models.packs import ModelFile
+from castmark.models.hashes import file_hash
+from castmark.models.origin import HubFile
 
 # Enough for a redirect and two handshakes on a slow link; short enough not to look like a hang.
 ANSWER_SECONDS = 4.0
@@ -20,16 +20,16 @@ class DownloadError(Exception):
     """Says in a few words why a file did not arrive."""
 
 
-def cached(file: ModelFile) -> Path | None:
+def cached(file: HubFile) -> Path | None:
     """The cache's copy, if it has the pinned bytes. Uses no network."""
     with suppress(OSError):
         found = try_to_load_from_cache(file.repository, file.path, revision=file.revision)
-        if isinstance(found, str) and sha256(Path(found)) == file.sha256:
+        if isinstance(found, str) and file_hash(Path(found)) == file.sha256:
             return Path(found)
     return None
 
 
-def download(file: ModelFile) -> Path:
+def download(file: HubFile) -> Path:
     """Puts the file into the cache, over any damaged copy there."""
     try:
         _await_answer(hf_hub_url(file.repository, file.path, revision=file.revision))
@@ -44,7 +44,7 @@ def download(file: ModelFile) -> Path:
         raise DownloadError("no answer") from error
     except (OSError, ValueError, RuntimeError, httpx.HTTPError) as error:
         raise DownloadError(str(error).partition("\n")[0]) from error
-    if (found := sha256(path)) != file.sha256:
+    if (found := file_hash(path)) != file.sha256:
         path.unlink(missing_ok=True)  # or the cache would answer with these bytes for ever
         raise DownloadError(f"its sha256 is {found}, not the pinned {file.sha256}")
     return path

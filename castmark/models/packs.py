@@ -3,17 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from castmark.models.origin import HubFile, Origin
 
-@dataclass(frozen=True)
-class ModelFile:
-    """A file on the Hugging Face hub."""
 
+@dataclass(frozen=True, kw_only=True)
+class ModelFile(HubFile):
     network: Literal["scrfd", "yunet", "arcface", "sface"]
-    repository: str
-    path: str
-    sha256: str
-    revision: str = "main"
-    """Where no commit is known, the sha256 alone pins the file."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +22,10 @@ class FacePack:
     @property
     def roles(self) -> dict[str, ModelFile]:
         return {"detector": self.detector, "recognizer": self.recognizer}
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.roles, self.notice, fetch_options=("--pack", self.name))
 
     @property
     def notice(self) -> str:
@@ -44,18 +43,18 @@ BUFFALO_S = FacePack(
     licence=INSIGHTFACE_LICENCE,
     commercial=False,
     detector=ModelFile(
-        "scrfd",
         "immich-app/buffalo_s",
         "detection/model.onnx",
         "5e4447f50245bbd7966bd6c0fa52938c61474a04ec7def48753668a9d8b4ea3a",
         BUFFALO_S_REVISION,
+        network="scrfd",
     ),
     recognizer=ModelFile(
-        "arcface",
         "immich-app/buffalo_s",
         "recognition/model.onnx",
         "9cc6e4a75f0e2bf0b1aed94578f144d15175f357bdc05e815e5c4a02b319eb4f",
         BUFFALO_S_REVISION,
+        network="arcface",
     ),
 )
 
@@ -64,16 +63,16 @@ BUFFALO_L = FacePack(
     licence=INSIGHTFACE_LICENCE,
     commercial=False,
     detector=ModelFile(
-        "scrfd",
         "immich-app/buffalo_l",
         "detection/model.onnx",
         "5838f7fe053675b1c7a08b633df49e7af5495cee0493c7dcf6697200b85b5b91",
+        network="scrfd",
     ),
     recognizer=ModelFile(
-        "arcface",
         "immich-app/buffalo_l",
         "recognition/model.onnx",
         "4c06341c33c2ca1f86781dab0e829f88ad5b64be9fba56e56bc9ebdefc619e43",
+        network="arcface",
     ),
 )
 
@@ -82,17 +81,17 @@ OPEN = FacePack(
     licence="MIT (YuNet), Apache-2.0 (SFace)",
     commercial=True,
     detector=ModelFile(
-        "yunet",
         "opencv/face_detection_yunet",
         "face_detection_yunet_2023mar.onnx",
         "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
         "3cc26e7f1014a5ee5d74a42acee58bafc9d0a310",
+        network="yunet",
     ),
     recognizer=ModelFile(
-        "sface",
         "opencv/face_recognition_sface",
         "face_recognition_sface_2021dec.onnx",
         "0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79",
+        network="sface",
     ),
 )
 

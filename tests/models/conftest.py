@@ -57,6 +57,11 @@ class HubHandler(BaseHTTPRequestHandler):
         pass
 
 
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user cache"))
+
+
 @pytest.fixture
 def pack(monkeypatch):
     """A pack of two tiny files: one pinned by revision, one by its sha256 alone."""

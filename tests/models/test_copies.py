@@ -33,14 +33,14 @@ def local_index(tmp_path, monkeypatch):
 
 def test_only_files_with_the_pinned_hash_reach_the_folder(tmp_path):
     with pytest.raises(SetupError, match="pinned sha256"):
-        build(tmp_path, (COPY, replace(COPY, role="recognizer", sha256="0" * 64)))
+        build(tmp_path, (COPY, replace(COPY, stem="recognizer", sha256="0" * 64)), {})
     written = {path.name: path.read_bytes() for path in (tmp_path / "open").iterdir()}
     assert written == {"detector.onnx": b"net"}
 
 
 def test_a_wheel_that_cannot_be_had_is_named(tmp_path):
     with pytest.raises(SetupError, match="could not download a-net==2"):
-        build(tmp_path, (replace(COPY, wheel="a-net==2"),))
+        build(tmp_path, (replace(COPY, wheel="a-net==2"),), {})
 
 
 def test_the_command_needs_neither_pytest_nor_an_index_for_a_full_folder(models):
