@@ -1,0 +1,136 @@
+"""Whisper through faster-whisper, with one pass of the encoder for language, text and times.
+
+Its own `transcribe` encodes once more for the language, and again after the last word.
+"""
+
+import ctypes
+from collections.abc import Sequence
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper import WhisperModel
+from faster_whisper.tokenizer import Tokenizer
+
+from castmark.arrays import Floats
+from castmark.errors import SetupError
+from castmark.media.audio import RATE
+from castmark.models.devices import Device
+from castmark.perception.speech.engines import WINDOW_SECONDS, Hearing
+from castmark.perception.speech.languages import UNSPACED
+from castmark.perception.speech.words import Word
+
+# Without the first two, faster-whisper would look for them on the hub.
+FILES = ("model.bin", "tokenizer.json", "config.json")
+BEAM = 3
+# Whisper's own bar. Above it, with little confidence in the text, a window holds no speech.
+NO_SPEECH, UNSURE = 0.6, -1.0
+
+
+class Whisper:
+    def __init__(
+        self, folder: Path, device: Device, kind: type[WhisperModel] = WhisperModel
+    ) -> None:
+        self._folder = folder
+        self.device = device
+        if device == "auto":
+            self.device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
+        if missing := [name for name in FILES if not (folder / name).is_file()]:
+            raise self._unusable(f"{missing[0]} is missing")
+        precision = "int8" if self.device == "cpu" else "float16"
+        try:
+            self.model = kind(str(folder), self.device, compute_type=precision, cpu_threads=1)
+            if self.device == "cuda":
+                # CUDA's libraries are not loaded until they are first used.
+                self.encode(np.zeros(RATE, np.float32))
+        except Exception as error:  # the tokenizer's errors have no narrower base
+            raise self._unusable(" ".join(str(error).split())) from error
+        _give_back_memory()
+
+    def hear(self, windows: Sequence[Floats], language: str | None) -> list[Hearing]:
+        return [self._hear(window, language) for window in windows]
+
+    def features(self, window: Floats) -> Floats:
+        """Padded with silence before the spectrogram is taken, as in Whisper's training."""
+        padded = np.pad(window, (0, WINDOW_SECONDS * RATE - len(window)))
+        features: Floats = self.model.feature_extractor(padded, padding=0)
+        return features
+
+    def encode(self, window: Floats) -> ctranslate2.StorageView:
+        return self.model.encode(self.features(window))
+
+    def language(self, encoded: ctranslate2.StorageView) -> str:
+        if not self.model.model.is_multilingual:
+            return "en"
+        token, _ = self.model.model.detect_language(encoded)[0][0]
+        return str(token).strip("<|>")
+
+    def tokenizer(self, language: str) -> Tokenizer:
+        vocabulary, multilingual = self.model.hf_tokenizer, self.model.model.is_multilingual
+        if language != "en" and not (multilingual and vocabulary.token_to_id(f"<|{language}|>")):
+            raise SetupError(
+                f"{self._folder}: this speech model does not know the language {language}; "
+                "use a model that does, or give no language"
+            )
+        return Tokenizer(vocabulary, multilingual, "transcribe", language)
+
+    def time_words(
+        self, window: Floats, encoded: ctranslate2.StorageView, tokens: list[int], language: str
+    ) -> list[Word]:
+        """Places each word where the decoder attended while writing it."""
+        if not tokens:
+            return []
+        frames = len(window) // self.model.feature_extractor.hop_length
+        (pieces,) = self.model.find_alignment(self.tokenizer(language), [tokens], encoded, frames)
+        timed = [Word(float(p["start"]), float(p["end"]), p["word"]) for p in pieces]
+        return join_pieces(timed, spaced=language not in UNSPACED)
+
+    def _hear(self, window: Floats, language: str | None) -> Hearing:
+        encoded = self.encode(window)
+        language = language or self.language(encoded)
+        tokenizer = self.tokenizer(language)
+        (result,) = self.model.model.generate(
+            encoded,
+            [self.model.get_prompt(tokenizer, [], without_timestamps=True)],
+            beam_size=BEAM,
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+        if result.no_speech_prob > NO_SPEECH and result.scores[0] < UNSURE:
+            tokens = []
+        words = self.time_words(window, encoded, tokens, language)
+        _give_back_memory()
+        return Hearing(language, words, result.scores[0])
+
+    def _unusable(self, cause: str) -> SetupError:
+        way_out = "it needs a Whisper model in CTranslate2's format"
+        if self.device == "cuda":
+            way_out += ", an NVIDIA GPU and CUDA 12's cuBLAS; or choose the device cpu"
+        return SetupError(
+            f"{self._folder}: speech cannot run on {self.device} ({cause}); {way_out}"
+        )
+
+
+def join_pieces(pieces: Sequence[Word], spaced: bool = True) -> list[Word]:
+    """Whisper times punctuation by itself, and gives it the pause that it stands for."""
+    words: list[Word] = []
+    for piece in pieces:
+        text, sounded = piece.text.strip(), _is_sounded(piece.text)
+        last = words[-1] if words else None
+        begins = piece.text.startswith(" ") or (sounded and not spaced)
+        if last and not begins:
+            start = last.start if _is_sounded(last.text) else piece.start
+            words[-1] = Word(start, piece.end if sounded else last.end, last.text + text)
+        else:
+            words.append(Word(piece.start, piece.end, text))
+    return [word for word in words if word.text]
+
+
+def _is_sounded(text: str) -> bool:
+    return any(character.isalnum() or character == "%" for character in text)
+
+
+def _give_back_memory() -> None:
+    """CTranslate2 works on a thread of its own, whose freed memory no other stage could use."""
+    ctypes.CDLL(None).malloc_trim(0)
