@@ -1,0 +1,1 @@
+"""Who is speaking, from the motion of a mouth against the sound."""
