@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -26,22 +25,27 @@ IGNORED = -1e4
 def convert(published: dict[str, Path], folder: Path) -> None:
     """From config.json, vocab.txt and model.safetensors."""
     config = json.loads(published["config.json"].read_bytes())
-    with safe_open(published["model.safetensors"], "numpy") as weights:
-        onnx.save(_Bert(weights, config).network(), folder / "model.onnx")
+    onnx.save(_Bert(published["model.safetensors"], config).network(), folder / "model.onnx")
     tokenizer = BertWordPieceTokenizer(str(published["vocab.txt"]), lowercase=False)
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     shutil.copyfile(published["config.json"], folder / "config.json")
 
 
 class _Bert:
-    def __init__(self, weights: safe_open, config: dict[str, Any]) -> None:
-        self.weight: Callable[[str], NDArray[np.float32]] = weights.get_tensor
+    def __init__(self, weights: Path, config: dict[str, Any]) -> None:
+        self.weights = weights
         self.config = config
         inputs = (
             helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "tokens"])
             for name in ("input_ids", "attention_mask")
         )
         self.op = Graph("bert", *inputs)
+
+    def weight(self, name: str) -> NDArray[np.float32]:
+        # Opened anew each time: whatever is read of an open file stays in resident memory.
+        with safe_open(self.weights, "numpy") as file:
+            tensor: NDArray[np.float32] = file.get_tensor(name)
+        return tensor
 
     def network(self) -> onnx.ModelProto:
         op = self.op

@@ -12,16 +12,18 @@ from castmark.perception.runtime import onnxruntime
 
 # The first values of CAM++'s embedding of `spectrum(frames)`. A segment is 200 frames long.
 VOICES = {
-    60: [0.0, 0.0, 0.8834, 0.0],
-    200: [0.0, 0.0, 1.1358, 0.0],
-    201: [0.0, 0.0, 1.0809, 0.0],
-    533: [0.0, 0.0, 0.617, 0.0],
+    60: [-0.9482, -0.3259, 0.8834, -0.6901],
+    200: [-0.8871, -0.4391, 1.1358, -0.671],
+    201: [-0.8587, -0.4427, 1.0809, -0.5818],
+    533: [-0.5938, -0.4206, 0.617, -0.6332],
 }
 # The float model's tags, without [CLS] and [SEP].
 TAGS = {
     "Thank you, Peter.": "O O O B-PER O",
     "Whitney Houston never lived in Houston.": "B-PER I-PER O O O B-LOC O",
-    "Ford recalled two million trucks, says Maria Gonzalez in Detroit.": "B-ORG O O O O O O B-PER I-PER O B-LOC O",
+    "Ford recalled two million trucks, says Maria Gonzalez in Detroit.": (
+        "B-ORG O O O O O O B-PER I-PER O B-LOC O"
+    ),
 }
 # What ct2-transformers-converter --quantization float16 writes for openai/whisper-base.
 WHISPER_SHA256 = "905e5bf8336bcc625ba4e33498d675a4b935504118c594d868c36e91a60c1a57"
