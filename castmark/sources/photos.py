@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -42,7 +42,7 @@ def find_photos(folder: Path) -> tuple[dict[Photo, Path], list[str]]:
     photos: dict[Photo, Path] = {}
     warnings: list[str] = []
     spellings: dict[str, str] = {}
-    for path in _picture_files(folder, warnings):
+    for path in _all_picture_files(folder, warnings):
         inside = path.relative_to(folder)
         name = _name(inside.parts[0] if len(inside.parts) > 1 else inside.stem)
         try:
@@ -76,21 +76,23 @@ def open_photo(data: bytes) -> Picture:
     return np.ascontiguousarray(np.asarray(upright)[..., ::-1])
 
 
-def _picture_files(folder: Path, warnings: list[str]) -> Iterator[Path]:
+def picture_files(entry: Path, unreadable: Callable[[OSError], None]) -> Iterator[Path]:
+    """The pictures at or below one entry of a folder, in file-name order."""
+    # A person's folder may be a link; links below it are not followed, as they may loop.
+    below = os.walk(entry, onerror=unreadable) if entry.is_dir() else []
+    for path in sorted([entry, *(Path(top, name) for top, _, names in below for name in names)]):
+        parts = path.relative_to(entry.parent).parts
+        hidden = any(part.startswith(".") or part.casefold() in CLUTTER for part in parts)
+        if not hidden and path.suffix.lower() in SUFFIXES | UNREAD_SUFFIXES and path.is_file():
+            yield path
+
+
+def _all_picture_files(folder: Path, warnings: list[str]) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
         warnings.append(f"photo folder {printable(error.filename)}: {error.strerror}")
 
-    # A person's folder may be a link; links below it are not followed, as they may loop.
-    entries = sorted(folder.iterdir()) if os.access(folder, os.R_OK | os.X_OK) else []
-    for entry in entries:
-        below = os.walk(entry, onerror=unreadable) if entry.is_dir() else []
-        for path in sorted(
-            [entry, *(Path(top, name) for top, _, names in below for name in names)]
-        ):
-            parts = path.relative_to(folder).parts
-            hidden = any(part.startswith(".") or part.casefold() in CLUTTER for part in parts)
-            if not hidden and path.suffix.lower() in SUFFIXES | UNREAD_SUFFIXES and path.is_file():
-                yield path
+    for entry in sorted(folder.iterdir()) if os.access(folder, os.R_OK | os.X_OK) else []:
+        yield from picture_files(entry, unreadable)
 
 
 def _name(text: str) -> str:
