@@ -33,6 +33,7 @@ BLANKS = {
     "n/a",
     "#n/a",
     "\\n",
+    "nan",
     "null",
     "none",
     "tba",
@@ -110,4 +111,4 @@ def _is_suffix(words: list[str], place: int) -> bool:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+    return " ".join(re.sub("[*\u200b\ufeff]", "", unicodedata.normalize("NFC", text)).split())

@@ -67,15 +67,25 @@ def _header(path: Path, lines: list[str]) -> Header | None:
 
     header = max(possible_headers(lines), key=rank)
     columns = [column for column in _columns(header.cells) if column]
-    if not columns:
+    if not columns or (len(columns) == 1 and "cast" in header.cells[1:]):
         return None
     if "name" not in columns and not {"given name", "surname"} <= set(columns):
         raise InputError(path, f"line {header.line}: no column holds names; head one `name`")
+    if _may_be_a_row(header):
+        cause = "this may be a header or a row; give the file a header such as name,character"
+        raise InputError(path, f"line {header.line}: {cause}")
     for column in ("name", "given name", "surname", *cast_cells.ID_FORMS):
         if len(same := [cell for cell in header.cells if _columns([cell]) == [column]]) > 1:
             cause = f"both {same[0]!r} and {same[1]!r} may be the {column} column; rename one"
             raise InputError(path, f"line {header.line}: {cause}")
     return header
+
+
+def _may_be_a_row(header: Header) -> bool:
+    """`Ada Example,Actor` would make a name of each job below it."""
+    known = [cell for cell in header.cells if name_key(cell) in COLUMNS]
+    first = header.cells[0]
+    return len(known) == 1 and "name" not in known[0] and first not in known and " " in first
 
 
 def _columns(cells: list[str]) -> list[str | None]:
@@ -92,12 +102,13 @@ def _table(path: Path, lines: list[str], header: Header) -> Iterator[Row]:
             if column and not cast_cells.is_blank(cell):
                 cells[column] = f"{cells[column]};{cell}" if column in cells else cell
         whole = f"{cells.get('given name', '')} {cells.get('surname', '')}".strip()
-        if cells:
+        if cells and name_key(cells.get("name", "")) not in ("total", "totals"):
             yield line, {"name": whole, **cells}
 
 
 def _list(lines: list[str], header: Header | None) -> Iterator[Row]:
-    above = header.line if header else 0
+    # `Guests` may head a later part of the list, so only a plain header makes a title of the rest.
+    above = header.line if header and re.search(r"name$|^actor$", header.cells[0]) else 0
     for line, text in enumerate(lines[above:], start=above + 1):
         text = LIST_MARK.sub("", text.strip().strip(SEPARATORS + " "))
         if re.fullmatch(r'"(?:[^"]|"")*"', text):

@@ -67,7 +67,11 @@ class Table:
                 if tuple(header[: len(self.columns)]) != self.columns:
                     raise self._unreadable("does not start with IMDb's columns")
                 while data := file.read(BLOCK):
-                    yield b"".join((b"\n", data, file.readline(BLOCK), b"\n"))
+                    block = b"".join((b"\n", data, file.readline(BLOCK), b"\n"))
+                    unended = block[block.rindex(b"\n", 0, -1) :].strip(b"\r\n")
+                    if unended and unended.count(b"\t") < len(header) - 1:
+                        raise EOFError
+                    yield block
         except (EOFError, gzip.BadGzipFile, zlib.error):
             raise self._unreadable("is damaged or cut short") from None
         except OSError as error:
