@@ -12,7 +12,7 @@ from castmark.store.progress import Progress
 from castmark.store.titles import Submission
 from tasks.flow import Flow
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.2
 RECONCILE_SECONDS = 2.0
 
 

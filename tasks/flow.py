@@ -6,7 +6,6 @@ from uuid import UUID, uuid4
 
 from celery import Celery, chain, chord
 from celery.canvas import Signature
-from celery.result import denied_join_result
 
 from castmark.library import Library
 from castmark.recipe import key_of
@@ -99,6 +98,4 @@ class Flow:
 def _send(canvas: Signature | None) -> None:
     """Called after commit, so that a worker finds the units that the messages name."""
     if canvas is not None:
-        # Nobody waits on Redis for results, so none is subscribed to.
-        with denied_join_result():
-            canvas.apply_async()
+        canvas.apply_async()

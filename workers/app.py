@@ -32,7 +32,7 @@ def task_name(stage: str) -> str:
 
 
 def create_app(broker_url: str) -> Celery:
-    app = Celery("castmark", include=TASK_MODULES)
+    app = Celery("castmark", include=TASK_MODULES, loader="workers.backend:Loader")
     app.conf.update(
         broker_url=broker_url,
         result_backend=broker_url,

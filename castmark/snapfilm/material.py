@@ -72,9 +72,10 @@ class Material:
         rows, edges = self.together.indices, self.together.indptr
         return np.concatenate([rows[edges[row] : edges[row + 1]] for row in group])
 
-    def clashes(self, first: Sequence[Group], second: Sequence[Group]) -> sparse.csr_array:
-        """(first, second): not 0 where two groups are on screen at once."""
-        return (self.members(first) @ self.together @ self.members(second).T).tocsr()
+    def clashes(self, groups: Sequence[Group]) -> sparse.csr_array:
+        """(groups, groups): not 0 where two are on screen at once."""
+        members = self.members(groups)
+        return (members @ self.together @ members.T).tocsr()
 
 
 def merge(groups: Sequence[Group], labels: Sequence[int] | Indices) -> list[Group]:

@@ -15,8 +15,8 @@ from castmark.snapfilm.material import Group, Material, merge
 
 # Linkage costs the square of its input, so a long title is clustered in blocks of this many
 # neighbouring tracks, and only the weightiest groups are linked across blocks.
-BLOCK = 1500
-MAX_LINKED = 4000
+BLOCK = 1000
+MAX_LINKED = 2000
 # Tracks of one coarse cluster that are further apart in time are separate temporal groups.
 TEMPORAL_GAP = 3.0
 # The filter takes groups shorter than this, in seconds, whose best face is of lower quality.
@@ -93,7 +93,7 @@ def single_linkage(material: Material, clusters: Sequence[Group], likeness: floa
     centres = material.centres(linked)
     likenesses = np.triu(centres @ centres.T, 1)
     pairs = np.argwhere(likenesses >= likeness)
-    clashes = material.clashes(linked, linked).astype(bool).toarray()
+    clashes = material.clashes(linked).astype(bool).toarray()
     labels = np.arange(len(linked))
     for pair in pairs[np.argsort(-likenesses[*pairs.T], kind="stable")]:
         kept, joined = labels[pair]
@@ -119,7 +119,7 @@ def _link_completely(material: Material, groups: Sequence[Group], likeness: floa
         return list(groups)
     centres = material.centres(groups)
     distances = np.maximum(1 - centres @ centres.T, 0)
-    distances[material.clashes(groups, groups).nonzero()] = _APART
+    distances[material.clashes(groups).nonzero()] = _APART
     tree = linkage(squareform(distances, checks=False), "complete")
     return merge(groups, fcluster(tree, 1 - likeness, "distance"))
 

@@ -110,6 +110,14 @@ def test_advancing_twice_sends_once(farm, video):
     assert farm.take() == ["probe"]
 
 
+def test_sending_a_chord_subscribes_to_nothing(farm, video):
+    farm.submit(video)
+    farm.do("probe", "decode", "plan")
+    assert farm.take() == ["detect", "detect"]
+    assert not farm.flow.app.backend.result_consumer.subscribed_to
+    assert farm.redis.pubsub_channels() == []
+
+
 def test_every_message_delivered_twice_does_the_work_once(farm, video, tmp_path):
     title = farm.submit(video)
     farm.do(*TITLE, "season", times=2)
