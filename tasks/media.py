@@ -53,7 +53,7 @@ def headshots(work: Work, title_id: str) -> None:
     """Cuts the listed people's headshots again, from the source at its full size."""
     path, version = path_of(work.title(title_id).source), work.version(title_id)
     with work.library.database.transaction() as session:
-        chosen = clusters.sampled_headshots(session, version.id)
+        chosen = clusters.reduced_headshots(session, version)
     frames = decoding.frames_at(path, version.probe, [track.portrait.time for track in chosen])
     try:
         jpegs = [cut_portrait(f, t.portrait.frame) for t, f in zip(chosen, frames, strict=True)]

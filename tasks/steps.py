@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from castmark.media.decode import LONG_SIDE
 from castmark.store import clusters, galleries, versions
 from castmark.store.database import Session
 from castmark.store.tables import Title, Version
@@ -47,7 +46,7 @@ def season_step(session: Session, titles: Sequence[Title]) -> Step:
             )
         ]
         for title in titles
-        if _gains_from_source(session, versions.current(session, title))
+        if clusters.reduced_headshots(session, versions.current(session, title))
     ]
     generations = {str(title.id): title.generation for title in titles}
     return Step(header, Order(titles[0].id, "season", {}, {"generations": generations}))
@@ -79,9 +78,3 @@ def _reading(session: Session, title: Title) -> list[Chain]:
     return [
         [Order(gallery.id, "read_photos", {}, {"batch": batch})] for batch in range(gallery.batches)
     ]
-
-
-def _gains_from_source(session: Session, version: Version) -> bool:
-    """Whether the source is larger than the sampled frames, and a headshot is still theirs."""
-    larger = max(version.probe.width, version.probe.height) > LONG_SIDE
-    return larger and bool(clusters.sampled_headshots(session, version.id))

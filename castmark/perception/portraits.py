@@ -7,6 +7,8 @@ import numpy as np
 from PIL import Image
 
 from castmark.arrays import Picture
+from castmark.media.decode import LONG_SIDE
+from castmark.media.probe import Probe
 from castmark.perception.track import Box
 from castmark.snapfilm.framing import ASPECT
 
@@ -24,3 +26,9 @@ def cut_portrait(picture: Picture, frame: Box) -> bytes:
     portrait = region.resize((round(height * ASPECT), height), box=(left, top, right, bottom))
     portrait.save(jpeg := BytesIO(), "JPEG", quality=88)
     return jpeg.getvalue()
+
+
+def is_reduced(frame: Box, probe: Probe) -> bool:
+    """Whether a portrait from a sampled frame is smaller than the source would make it."""
+    scale = LONG_SIDE / max(probe.width, probe.height)
+    return scale < 1 and (frame[3] - frame[1]) * probe.height * scale < MAX_HEIGHT

@@ -9,6 +9,7 @@ from sqlalchemy import insert, select, update
 from sqlalchemy.orm import aliased
 
 from castmark.naming.matching import Subject
+from castmark.perception.portraits import is_reduced
 from castmark.recipe import key_of
 from castmark.store.database import Session
 from castmark.store.tables import Cluster, Track, Version
@@ -71,9 +72,10 @@ def as_subjects(session: Session, clusters: Sequence[Cluster]) -> list[Subject]:
     return [Subject(c.embedding, c.quality, c.seconds, frozenset(beside[c.id])) for c in clusters]
 
 
-def sampled_headshots(session: Session, version_id: UUID) -> list[Track]:
-    """The tracks whose portraits stand for listed clusters and come from sampled frames."""
+def reduced_headshots(session: Session, version: Version) -> list[Track]:
+    """The tracks whose portraits stand for listed clusters, and would be larger from the source."""
     query = select(Track).join(Cluster, Cluster.headshot == Track.id)
-    own = Cluster.version_id == version_id
+    own = Cluster.version_id == version.id
     found = session.scalars(query.where(own, Cluster.listed, ~Track.from_source))
-    return sorted(found, key=lambda track: track.portrait.time)
+    reduced = [track for track in found if is_reduced(track.portrait.frame, version.probe)]
+    return sorted(reduced, key=lambda track: track.portrait.time)
