@@ -20,6 +20,9 @@ LONGEST_SECONDS = 6.0
 # Every silence gives one and the same embedding. This is -80 dB of full scale.
 SILENCE = 1e-4
 
+SAME_VOICE = 0.5
+"""The cosine from which an utterance is taken for a speaker. Lower, strangers pass more often."""
+
 
 class VoiceEmbedder:
     def __init__(self, session: InferenceSession) -> None:

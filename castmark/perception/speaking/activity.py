@@ -28,11 +28,11 @@ class Bars:
     """Fewer frames miss syllables."""
     unsteady: float = 0.1
     """An upper face that changes faster is blurred, covered or lost by its track."""
-    still: float = 0.01
+    still: float = 0.015
     """A slower mouth is at rest, however well its noise happens to match the sound."""
-    weights: tuple[float, float, float, float] = (4.3, -3.1, 8.7, -0.2)
+    weights: tuple[float, float, float, float] = (6.4, -4.8, 9.7, 0.9)
     """Of `terms`, and a constant: a logistic fit, which `benchmarks.speaking --fit` repeats."""
-    odds: float = 0.0
+    odds: float = 1.0
     """The log odds above which a face speaks. Raise it for fewer false speakers and more misses."""
     voice: float = 0.5
     """The voice detector's probability above which speech is heard."""
@@ -62,7 +62,8 @@ def find_speaking(mouth: Mouth, audio: Floats, bars: Bars = BARS) -> Speaking:
     heard = hear_voice(audio, cues.times - mouth.start) > bars.voice
     talking = (odds > bars.odds) & (cues.mouth > bars.still) & heard
     turns = _turns(talking, bars)
-    return Speaking([(mouth.start + a, min(mouth.start + b, mouth.end)) for a, b in turns], True)
+    intervals = [(mouth.start + start, min(mouth.start + end, mouth.end)) for start, end in turns]
+    return Speaking(intervals, True, float(cues.synchrony[talking].mean()) if turns else 0.0)
 
 
 def terms(cues: Cues) -> Times:

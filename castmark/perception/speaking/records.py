@@ -11,6 +11,9 @@ from castmark.arrays import Floats, Times
 STRIPS = 7
 """The middle of a face is measured in this many upright strips."""
 
+IN_STEP = 0.3
+"""Most speakers' synchrony is higher, and that of most who talk under another's voice is lower."""
+
 
 @dataclass(frozen=True, eq=False)
 class Stretch:
@@ -47,6 +50,8 @@ class Speaking:
     """On the title's timeline, in order."""
     judged: bool
     """If False, `intervals` is empty because nothing can be told, not because the face is quiet."""
+    synchrony: float = 0.0
+    """How well lips and sound agree while the face speaks, from -1 to 1. Compare with IN_STEP."""
 
 
 def mouths_to_bytes(mouths: Sequence[Mouth]) -> bytes:
