@@ -1,0 +1,1 @@
+"""What is written in frames: lines of text, with their places and spans."""

@@ -1,0 +1,58 @@
+"""Says, for about a millisecond, which rows of a frame may hold text that is new.
+
+Text is a crowd of upright strokes that keep still. Pictures rarely are, and tickers never.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from castmark.perception.opencv import cv2
+
+Grey = NDArray[np.uint8]
+"""(height, width)"""
+
+# A step of 30 grey levels, as Sobel's filter weighs it: legible text has more contrast.
+STROKE = 120
+# A stroke that has at least this left is still there, though compression has worn it.
+TRACE = 60
+# About a short word, in pixels, and the share of it that new strokes must fill.
+WORD = (32, 8)
+CROWDED = 0.16
+# The detector's stride. A band has this much room around its strokes, for tall letters.
+STRIDE = 32
+
+
+class Gate:
+    """Remembers the strokes that the detector has been shown."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self._shown = np.zeros(shape, np.int16)
+
+    def bands(self, frame: Grey, neighbours: Sequence[Grey]) -> list[tuple[int, int]]:
+        """The top and bottom of each band of rows to search. It then counts as searched."""
+        slopes = _slopes(frame)
+        steady = np.abs(slopes) > STROKE
+        if neighbours:
+            steady &= np.any([_agree(slopes, _slopes(other)) for other in neighbours], axis=0)
+        self._shown[~_agree(slopes, self._shown) | (np.abs(slopes) < TRACE)] = 0
+        new = (steady & (self._shown == 0)).astype(np.float32)
+        crowded = cv2.blur(new, WORD).max(axis=1) > CROWDED
+        near = np.convolve(crowded, np.ones(2 * STRIDE + 1))[STRIDE:-STRIDE] > 0
+        searched = near.reshape(-1, STRIDE).mean(axis=1) >= 0.5
+        edges = np.flatnonzero(np.diff(searched, prepend=False, append=False)) * STRIDE
+        bands = [(top, bottom) for top, bottom in edges.reshape(-1, 2).tolist()]
+        # Only rows with room around them: a line that a band's edge cut was not seen.
+        shown = steady & (np.convolve(crowded, np.ones(WORD[1] + 1), "same") > 0)[:, None]
+        self._shown[shown] = slopes[shown]
+        return bands
+
+
+def _slopes(frame: Grey) -> NDArray[np.int16]:
+    return np.asarray(cv2.Sobel(frame, cv2.CV_16S, 1, 0), np.int16)
+
+
+def _agree(slopes: NDArray[np.int16], others: NDArray[np.int16]) -> NDArray[np.bool_]:
+    agreeing: NDArray[np.bool_] = np.sign(slopes) * others > TRACE
+    return agreeing
