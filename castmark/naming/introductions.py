@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-TITLES = (
-    r"(?:(?:dr|doctor|mr|mrs|ms|professor|senator|governor|mayor|judge|sheriff|representative|"
-    r"congress(?:wo)?man|chef|coach|captain|reverend|pastor)\.? )?"
+TITLE = (
+    r"(?:dr|doctor|mr|mrs|ms|professor|senator|governor|mayor|judge|sheriff|representative|"
+    r"congress(?:wo)?man|chef|coach|captain|reverend|pastor)\.? "
 )
 HOST = r"(?:your (?:co-)?host,? )?"
 
@@ -24,7 +24,7 @@ class Phrases:
 
 PHRASES = {
     "en": Phrases(
-        rf"(?:i'm|i am|my name is|my name's|i've been|i'm called) {HOST}{TITLES}",
+        rf"(?:i'm|i am|my name is|my name's|i'm called) {HOST}(?:{TITLE})?",
         r"say|says|said|saying|tells?|told|telling|asks?|asked|writes?|wrote|reads|goes|"
         r"(?:was|is|were|he's|she's|i'm) like|quote|if|unless|whether|thinks?|thought|believes?|"
         r"pretend\w*|imagine|suppose|assume[sd]?|claim\w*|(?:feel|feels|felt|it's|not|acts?) like|"
@@ -52,14 +52,16 @@ FIXED_FORMS = [
     for before, after in (
         (
             r"(?:^|, )this is $",
-            r",? (?:reporting\b(?! for us)|signing off|speaking[.,!]|and i(?:'m| am| approve)\b)",
+            r",? (?:reporting\b(?! for us)|signing off|speaking[.,!]|and i approve\b)",
         ),
         (
             rf"^{GREETING}(?:it's )?$",
-            r",? here(?:[.!]?$|,? (?:with|from|for|again|and (?:i|today|welcome))\b)",
+            r",? here(?:[.!]?$|,? (?:(?:with|from|for)(?! (?:us|me|you)\b)"
+            r"|again|and (?:i|today|welcome))\b)",
         ),
     )
 ]
+QUOTATION_MARK = re.compile('["“”„«»]')
 POSSESSIVE = re.compile(r"'(?:s\b|(?<=s')(?!\w))|-\w")
 
 
@@ -68,7 +70,7 @@ def is_introduction(before: str, name: str, after: str, language: str) -> bool:
     before, after = (text.replace("\u2019", "'") for text in (before.lower(), after))
     if _is_part_of_more(name, after) or after.startswith("?"):
         return False
-    if before.count('"') % 2 or re.search(r"[“«„][^”»]*$", before):
+    if _is_quoted(before, after):
         return False
     # Speech engines name one language for a whole title, and English turns up in any.
     for phrases in (PHRASES[code] for code in {language, "en"} & PHRASES.keys()):
@@ -77,6 +79,11 @@ def is_introduction(before: str, name: str, after: str, language: str) -> bool:
             theirs = re.match(phrases.belonging, after.lower().lstrip())
             return not doubted and not theirs
     return any(start.search(before) and end.match(after.lower()) for start, end in FIXED_FORMS)
+
+
+def _is_quoted(before: str, after: str) -> bool:
+    """The quotation may have begun in an earlier sentence, or end in a later one."""
+    return any(len(QUOTATION_MARK.findall(text)) % 2 for text in (before, after))
 
 
 def _is_part_of_more(name: str, after: str) -> bool:

@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, combinations, starmap
+from typing import NamedTuple
 
-from castmark.naming.introductions import is_introduction
+from castmark.naming.introductions import TITLE, is_introduction
 from castmark.naming.name_index import NameIndex
-from castmark.naming.spelling import name_key, parse_name, same_spelling, sound_of
+from castmark.naming.spelling import parse_name, same_spelling, sound_of
 from castmark.perception.speech.words import Utterance
 
 Span = tuple[int, int]
@@ -27,6 +29,7 @@ SENTENCE_END = re.compile(
 PUNCTUATION = r"!-/:-@\u00bb\u2010-\u206f\u3000-\u303f\uff01-\uff20"
 # A word less its possessive and the punctuation around it.
 BARE_WORD = re.compile(rf"\w\S*?(?=(?:['\u2019]s)?[{PUNCTUATION}]*(?: |$))")
+TITLED_SURNAME = re.compile(rf"\b(?i:{TITLE})({BARE_WORD.pattern})(?! [A-Z])")
 GENERATION = re.compile(r",? (?:[JS]r\b|Junior\b|Senior\b(?! [A-Z])|I{2,3}\b|IV\b)")
 
 
@@ -48,32 +51,49 @@ def find_mentions(
     """In the order of `utterances`. `start` and `end` are the name's own."""
     names = _KnownNames(known)
     texts = [utterance.text for utterance in utterances]
-    return [
-        _mention(utterance, text, span, name)
-        for utterance, text, tagged in zip(utterances, texts, find_people(texts), strict=True)
-        for span, name in _names_in(text, tagged, names)
-    ]
+    mentions = []
+    for utterance, text, tagged in zip(utterances, texts, find_people(texts), strict=True):
+        for span, name, whole in _names_in(text, tagged, names):
+            mention = _mention(utterance, text, span, name)
+            # `Dr. Example` is worth a guess only as the speaker's own name, for a caption to check.
+            if whole or mention.introduction:
+                mentions.append(mention)
+    return mentions
+
+
+class _Found(NamedTuple):
+    span: Span
+    name: str
+    whole: bool = True
 
 
 class _KnownNames:
     def __init__(self, known: Collection[str]) -> None:
         self._index = NameIndex(sorted(known))
+        self._families = defaultdict(list)
+        for name in sorted(filter(_is_full, known)):
+            self._families[parse_name(name).words[-1]].append(name)
+        self._surnames = NameIndex(self._families)
         self.sounding_like = cache(self._sounding_like)
 
     def equal(self, heard: str) -> str | None:
-        return next(iter(self._index.equal(heard)), None)
+        return _one_name(self._index.equal(heard))
+
+    def surnamed(self, heard: str) -> str | None:
+        surnames = self._surnames.sounding_like(heard)
+        return _one_name([name for surname in surnames for name in self._families[surname]])
 
     def _sounding_like(self, heard: str) -> str | None:
-        alike = self._index.equal(heard) or self._index.sounding_like(heard)
-        return alike[0] if alike and all(_one(a, b) for a in alike for b in alike) else None
+        return self.equal(heard) or _one_name(self._index.sounding_like(heard))
 
 
-def _one(a: str, b: str) -> bool:
-    return name_key(a) == name_key(b) or same_spelling(a, b)
+def _one_name(names: list[str]) -> str | None:
+    """The first of them, if all are spellings of one name."""
+    return names[0] if names and all(starmap(same_spelling, combinations(names, 2))) else None
 
 
-def _names_in(text: str, tagged: list[Span], known: _KnownNames) -> list[tuple[Span, str]]:
-    """Known names come first, the best fitting first; then the tagger's other full names."""
+def _names_in(text: str, tagged: list[Span], known: _KnownNames) -> list[_Found]:
+    """Known names come first, the best fitting first; then other full names; then surnames."""
     tagged = [_with_generation(text, span) for span in tagged]
     found = {span: known.sounding_like(text[slice(*span)]) for span in tagged}
     for run in _runs(text):
@@ -81,13 +101,17 @@ def _names_in(text: str, tagged: list[Span], known: _KnownNames) -> list[tuple[S
         # `Ada Example` within `Mary Ada Example` is someone else.
         if not any(left <= start and end <= right for left, right in tagged):
             found[span] = _known_run(text, span, known)
-    matches = [(span, name) for span, name in found.items() if name]
-    matches.sort(key=lambda match: _misfit(text[slice(*match[0])], match[1]))
-    others = [(span, text[slice(*span)]) for span in tagged if _is_full(text[slice(*span)])]
-    kept: list[tuple[Span, str]] = []
-    for (start, end), name in matches + others:
-        if all(end <= left or right <= start for (left, right), _ in kept):
-            kept.append(((start, end), name))
+    matches = [_Found(span, name) for span, name in found.items() if name]
+    matches.sort(key=lambda match: _misfit(text[slice(*match.span)], match.name))
+    matches += [_Found(span, name) for span in tagged if _is_full(name := text[slice(*span)])]
+    for titled in TITLED_SURNAME.finditer(text):
+        if titled[1][0].isupper() and (owner := known.surnamed(titled[1])):
+            matches.append(_Found(titled.span(1), owner, whole=False))
+    kept: list[_Found] = []
+    for match in matches:
+        start, end = match.span
+        if all(end <= other.span[0] or other.span[1] <= start for other in kept):
+            kept.append(match)
     return sorted(kept)
 
 

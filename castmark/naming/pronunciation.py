@@ -16,8 +16,8 @@ LETTER_NAMES = dict(zip("abcdefghijklmnopqrstuvwxyz", _LETTER_NAMES.split(), str
 RESPELLINGS = [
     (re.compile(pattern), sound)
     for pattern, sound in (
-        (r"^mc", "mak"),
-        (r"^mac", "mak"),
+        (r"^ma?c", "mak"),
+        (r"eaux?$", "o"),
         (r"^[kg]n", "n"),
         (r"^wr", "r"),
         (r"^geo(?=ff)", "je"),
@@ -54,6 +54,8 @@ class Sound:
     def of(cls, words: tuple[str, ...]) -> "Sound":
         """The same however the words are split or joined."""
         fine = _once("".join(map(pronounce, words)))
+        # English spells one vowel in many ways, so a run of vowels counts as its first.
+        fine = re.sub("([aeiou])[aeiou]+", r"\1", fine)
         return cls(fine, _once(fine.translate(KIN)))
 
     def distance(self, other: "Sound") -> float:

@@ -35,6 +35,9 @@ MAX_SOUND_EDITS = 2
 SHORT_GIVEN_NAME = 5
 """Up to this many sounds, given names a vowel apart are two names: Tim and Tom, John and Joan."""
 
+SHORT_SURNAME = 4
+"""Up to this many sounds, surnames a consonant apart are two names: Lewis and Lewin."""
+
 
 @dataclass(frozen=True, slots=True)
 class Name:
@@ -91,7 +94,7 @@ def sounds_like(heard: str, name: str) -> bool:
         return False
     if first.key == second.key:
         return True
-    if _other_given_name(first.words, second.words):
+    if _parts_differ(first.words, second.words):
         return False
     ours, theirs = sound_of(heard), sound_of(name)
     if len(second.words) == 1:
@@ -143,10 +146,17 @@ def _is_slip(a: str, b: str) -> bool:
     return letters >= SLIP_LETTERS and a[0] == b[0] and a[-2:] == b[-2:] and OSA.distance(a, b) == 1
 
 
-def _other_given_name(heard: tuple[str, ...], name: tuple[str, ...]) -> bool:
-    """Relatives share all but a given name, and speech engines spell common given names well."""
-    if len(heard) != len(name) or Sound.of(heard[1:]).coarse != Sound.of(name[1:]).coarse:
+def _parts_differ(heard: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    """Where both are split alike, one part that fits must not carry another that does not."""
+    if len(heard) != len(name):
         return False
+    surnames = Sound.of(heard[1:]).coarse, Sound.of(name[1:]).coarse
+    if surnames[0] != surnames[1]:
+        if Sound.of(heard[:1]).coarse != Sound.of(name[:1]).coarse:
+            return False
+        if min(map(len, surnames)) <= SHORT_SURNAME or surnames[0][0] != surnames[1][0]:
+            return True
+    # Relatives share all but a given name, and speech engines spell common given names well.
     ours, theirs = pronounce(heard[0]), pronounce(name[0])
     if min(len(ours), len(theirs)) <= SHORT_GIVEN_NAME:
         return ours != theirs
