@@ -1,13 +1,13 @@
 """IMDb's dataset files, scanned in blocks so that Python sees only the rows wanted."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from io import BufferedIOBase
 from pathlib import Path
 
 import numpy as np
+from isal import igzip, igzip_lib
 
 from castmark.addresses import printable
 from castmark.errors import SetupError
@@ -60,9 +60,7 @@ class Table:
     def _blocks(self) -> Iterator[bytes]:
         """Whole rows, with a line break before the first and after the last."""
         try:
-            with (
-                gzip.open(self.path) if self.path.suffix == ".gz" else self.path.open("rb") as file
-            ):
+            with self._open() as file:
                 header = file.readline(BLOCK).decode("utf-8-sig", errors="replace").split()
                 if tuple(header[: len(self.columns)]) != self.columns:
                     raise self._unreadable("does not start with IMDb's columns")
@@ -72,10 +70,16 @@ class Table:
                     if unended and unended.count(b"\t") < len(header) - 1:
                         raise EOFError
                     yield block
-        except (EOFError, gzip.BadGzipFile, zlib.error):
+        except (EOFError, igzip.BadGzipFile, igzip_lib.IsalError):
             raise self._unreadable("is damaged or cut short") from None
         except OSError as error:
             raise SetupError(f"{printable(self.path)}: {error.strerror}") from None
+
+    def _open(self) -> BufferedIOBase:
+        if self.path.suffix != ".gz":
+            return self.path.open("rb")
+        # Unpacking is most of the work, and ISA-L does it much faster than zlib.
+        return igzip.IGzipFile(self.path)  # type: ignore[no-untyped-call]
 
     def _unreadable(self, cause: str) -> SetupError:
         return SetupError(f"{printable(self.path)}: {cause}; download it again")

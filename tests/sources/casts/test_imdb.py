@@ -76,7 +76,8 @@ def test_an_ambiguous_or_unknown_name_is_reported(look_up, name, said):
 
 def test_a_missing_or_damaged_file_is_named(look_up, tmp_path):
     [path] = tmp_path.glob("title.principals*")
-    for data in (path.read_bytes()[:-12], b"<html>", b""):
+    whole = path.read_bytes()
+    for data in (whole[:-12], whole[:12] + b"\xff" * 99, b"<html>", b""):
         path.write_bytes(data)
         with pytest.raises(SetupError, match=r"title\.principals.*download it again"):
             look_up("tt1000000")
