@@ -70,7 +70,7 @@ class Table:
                     if unended and unended.count(b"\t") < len(header) - 1:
                         raise EOFError
                     yield block
-        except (EOFError, igzip.BadGzipFile, igzip_lib.IsalError):
+        except (EOFError, igzip.BadGzipFile, igzip_lib.IsalError):  # type: ignore[misc]
             raise self._unreadable("is damaged or cut short") from None
         except OSError as error:
             raise SetupError(f"{printable(self.path)}: {error.strerror}") from None
