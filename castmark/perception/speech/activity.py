@@ -64,6 +64,7 @@ class Activity:
         return int(np.asarray(around)[among].argmin())
 
 
-def runs(frames: Indices) -> list[Indices]:
-    """Splits rising frame numbers wherever one is skipped."""
-    return np.split(frames, np.flatnonzero(np.diff(frames) > 1) + 1) if len(frames) else []
+def runs(frames: Indices, bridge: int = 0) -> list[Indices]:
+    """Splits rising frame numbers wherever more than `bridge` are skipped."""
+    gaps = np.flatnonzero(np.diff(frames) > 1 + bridge)
+    return np.split(frames, gaps + 1) if len(frames) else []

@@ -28,6 +28,8 @@ class HearingRules:
     """Voiced frames, 2 s, before, between or after words. With more, Whisper skipped a part."""
     shortest_retry: int = 250
     """A failed window of this many frames is heard again in halves, once."""
+    word_gap: int = 6
+    """Unvoiced frames that a word may hold, as at a stop."""
     utterance_pause: float = 0.7
     """Seconds between words that begin a new utterance."""
 
@@ -88,8 +90,9 @@ def _hear(
 
 
 def _is_invented(hearing: Hearing) -> bool:
-    text = " ".join(word.text for word in hearing.words).encode()
-    loops = len(text) > RULES.most_compression * len(zlib.compress(text))
+    text = " ".join(word.text for word in hearing.words)
+    # Characters, since scripts that take three bytes for each compress that well anyway.
+    loops = len(text) > RULES.most_compression * len(zlib.compress(text.encode()))
     return loops or hearing.confidence < RULES.least_confidence
 
 
@@ -100,11 +103,11 @@ def _unheard(activity: Activity, window: Indices, hearing: Hearing) -> int:
 
 
 def _on_timeline(word: Word, activity: Activity, window: Indices, start: float, end: float) -> Word:
-    """Engines let a word take in the pause beside it, which here may stand for a long silence."""
+    """Whisper begins a word where the last ended, which may be before a long silence."""
     first = min(round(word.start / FRAME_SECONDS), len(window) - 1)
     frames = window[first : max(first + 1, round(word.end / FRAME_SECONDS))]
     voiced = activity.voiced(frames)
-    frames = max(runs(voiced if len(voiced) else frames), key=len)
+    frames = runs(voiced if len(voiced) else frames, RULES.word_gap)[-1]
     begins, ends = (start + int(frame) * FRAME_SECONDS for frame in (frames[0], frames[-1] + 1))
     return Word(round(begins, 3), round(min(ends, end), 3), word.text)
 

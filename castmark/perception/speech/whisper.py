@@ -20,7 +20,7 @@ from castmark.perception.speech.engines import WINDOW_SECONDS, Hearing
 from castmark.perception.speech.languages import UNSPACED
 from castmark.perception.speech.words import Word
 
-# Without the first two, faster-whisper would look for them on the hub.
+# faster-whisper would ask the hub for a missing folder or tokenizer.
 FILES = ("model.bin", "tokenizer.json", "config.json")
 BEAM = 3
 # Whisper's own bar. Above it, with little confidence in the text, a window holds no speech.
@@ -87,6 +87,7 @@ class Whisper:
 
     def _hear(self, window: Floats, language: str | None) -> Hearing:
         encoded = self.encode(window)
+        _give_back_memory()
         language = language or self.language(encoded)
         tokenizer = self.tokenizer(language)
         (result,) = self.model.model.generate(
@@ -99,6 +100,7 @@ class Whisper:
         tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
         if result.no_speech_prob > NO_SPEECH and result.scores[0] < UNSURE:
             tokens = []
+        _give_back_memory()
         words = self.time_words(window, encoded, tokens, language)
         _give_back_memory()
         return Hearing(language, words, result.scores[0])
