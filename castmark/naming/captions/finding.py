@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from castmark.naming.captions.capitals import APOSTROPHES
 from castmark.naming.captions.caption import Caption, FindPeople
 from castmark.naming.captions.joining import GAP_SECONDS, Writing, join_readings, same_place
 from castmark.naming.captions.kinds import name_captions
@@ -13,6 +14,7 @@ from castmark.perception.text.lines import TextLine
 
 # The tagger learnt from sentences. It misses fewer names in one, and takes fewer places for people.
 BEFORE_NAME, AFTER_NAME = "We spoke to ", " today."
+PLAIN_APOSTROPHES = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 
 
 def find_captions(
@@ -33,7 +35,8 @@ def find_captions(
 
 def _people(names: set[str], find_people: FindPeople, known: Mapping[str, str]) -> set[str]:
     asked = sorted(name for name in names if name_key(name) not in known)
-    found = find_people([BEFORE_NAME + name + AFTER_NAME for name in asked]) if asked else []
+    sentences = [BEFORE_NAME + name.translate(PLAIN_APOSTROPHES) + AFTER_NAME for name in asked]
+    found = find_people(sentences) if asked else []
     return names - {
         name for name, spans in zip(asked, found, strict=True) if not _all_tagged(name, spans)
     }

@@ -7,15 +7,14 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz
 
 from castmark.naming.spelling import name_key, shape
-from castmark.perception.text.lines import TextLine
+from castmark.perception.text.lines import SURE, TextLine
 from castmark.perception.track import Box
 
 # A line may be lost for this long, to a flash or a dissolve.
 GAP_SECONDS = 1.0
 # Readings this alike, of 100, are one line if either was unsure. Sure ones may be Joan and John.
 ALIKE = 80
-SURE = 0.95
-# A part of a line that is seen for no longer than this is the line arriving or leaving.
+# A part of a line that is seen alone for no longer is the line arriving or leaving.
 PASSING_SECONDS = 1.0
 
 
@@ -85,7 +84,9 @@ def _same_line(a: TextLine, b: TextLine) -> bool:
 
 def _part_of(part: TextLine, whole: TextLine) -> bool:
     some, every = _letters(part), _letters(whole)
-    return part.end - part.start <= PASSING_SECONDS and some != every and some in every
+    alone = max(0, whole.start - part.start) + max(0, part.end - whole.end)
+    passing = min(alone, part.end - part.start) <= PASSING_SECONDS
+    return passing and some != every and some in every
 
 
 def _letters(line: TextLine) -> str:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from castmark.naming.captions.joining import Writing
 from castmark.naming.captions.layout import SAME_SIZE, Layout, around, block
-from castmark.naming.captions.vocabulary import PARTICLES, names_a_job
+from castmark.naming.captions.vocabulary import PARTICLES, is_a_job, names_a_job
 from castmark.naming.captions.wording import PARTY, Wording, parse, role_in
 from castmark.naming.spelling import name_key
 from castmark.perception.track import Box
@@ -71,7 +71,9 @@ def find_labels(
 def _is_whole(name: str, known: Mapping[str, str]) -> bool:
     words = name.split()
     has_surname = len(words[-1].replace(".", "")) > 1 and not words[-1].islower()
-    return name_key(name) in known or (len(words) > 1 and has_surname)
+    # A letter with no full stop is what remains of a word that is partly hidden.
+    has_given_name = any(len(word) > 1 for word in words[:-1])
+    return name_key(name) in known or (has_given_name and has_surname)
 
 
 def _pairs(
@@ -102,13 +104,14 @@ def _role(lines: tuple[Writing, ...], layout: Layout) -> tuple[Writing, ...]:
     def is_role(line: Writing) -> bool:
         return comes_with_name(line) and layout.aligned(line.box, box)
 
-    under = list(takewhile(is_role, block(lines[-1], layout.below)))[:MAX_ROLE_LINES]
+    rows = list(takewhile(is_role, block(lines[-1], layout.below)))[:MAX_ROLE_LINES]
+    under = [part for row in rows for part in (row, *block(row, layout.after))]
     beside = [line for line in (layout.after(lines[-1]),) if line and comes_with_name(line)]
     # Only a known job is taken from before the name, where logos and headlines stand.
     ahead = [
         [line]
         for line in (layout.above(lines[0]), layout.before(lines[0]))
-        if line and comes_with_name(line) and names_a_job(line.text)
+        if line and comes_with_name(line) and is_a_job(line.text)
     ]
     choices = [under, beside, *ahead]
     best = max(choices, key=lambda role: (any(names_a_job(r.text) for r in role), bool(role)))

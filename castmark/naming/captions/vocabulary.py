@@ -86,11 +86,18 @@ LEAD_IN = re.compile(
 
 def plain(text: str) -> str:
     """Lower-case words with single spaces: `Co-Founder, U.S. Inc.` is `co founder us inc`."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=\b\w)\.|['\u2019]", "", text.lower())))
+    closed = re.sub(r"(?<=\b\w)\.(?=\w\b)|['\u2019]", "", text.lower())
+    return " ".join(re.findall(r"[^\W_]+", closed))
 
 
 def names_a_job(text: str) -> bool:
     return not JOBS.isdisjoint(plain(text).split())
+
+
+def is_a_job(text: str) -> bool:
+    """`Ohio Governor` or `Governor of Ohio`, but not `Governor Pardons`."""
+    head = plain(re.split(r"(?i)[,|(]| (?:of|for|at|de) ", text)[0]).split()
+    return bool(head) and head[-1] in JOBS and not tells_news(text)
 
 
 def tells_news(text: str) -> bool:

@@ -14,6 +14,7 @@ from castmark.naming.captions.vocabulary import (
     PARTICLES,
     QUALIFIERS,
     TITLES,
+    is_a_job,
     names_a_job,
     plain,
     tells_news,
@@ -57,7 +58,7 @@ def parse(text: str, known: Mapping[str, str]) -> Wording | None:
     first, mark, rest = _cut(text)
     role = ""
     found = _name_in(first, known)
-    if not found and names_a_job(first) and not tells_news(first):
+    if not found and is_a_job(first):
         role, (second, mark, rest) = first, _cut(rest)
         found = _name_in(second, known)
     # After a colon comes what someone said, or what is said of them.

@@ -16,7 +16,7 @@ Rectangle = tuple[int, int, int, int]
 DRIFT = 2
 # Every part of a line must correlate this well, so that one changed word ends it. A picture that
 # moves behind the letters leaves more; other letters in their place leave less.
-ALIKE = 0.6
+ALIKE = 0.7
 # A part with less than this share of the usual contrast is a gap between words.
 BLANK = 0.5
 # The share of a box's height, above and below, that is margin around the letters.

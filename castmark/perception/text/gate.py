@@ -1,4 +1,4 @@
-"""Says, for about a millisecond, which rows of a frame may hold text that is new.
+"""Says, for a few milliseconds, which rows of a frame may hold text that is new.
 
 Text is a crowd of upright strokes that keep still. Pictures rarely are, and tickers never.
 """
@@ -17,6 +17,9 @@ Grey = NDArray[np.uint8]
 STROKE = 120
 # A stroke that has at least this left is still there, though compression has worn it.
 TRACE = 60
+# Text is the same in this many samples, to within one part in WAVER. A seated speaker is not.
+STILL_SAMPLES = 3
+WAVER = 3
 # About a short word, in pixels, and the share of it that new strokes must fill.
 WORD = (32, 8)
 CROWDED = 0.16
@@ -30,13 +33,13 @@ class Gate:
     def __init__(self, shape: tuple[int, ...]) -> None:
         self._shown = np.zeros(shape, np.int16)
 
-    def bands(self, frame: Grey, neighbours: Sequence[Grey]) -> list[tuple[int, int]]:
+    def bands(self, frames: Sequence[Grey], sample: int) -> list[tuple[int, int]]:
         """The top and bottom of each band of rows to search. It then counts as searched."""
-        slopes = _slopes(frame)
-        steady = np.abs(slopes) > STROKE
-        if neighbours:
-            steady &= np.any([_agree(slopes, _slopes(other)) for other in neighbours], axis=0)
-        self._shown[~_agree(slopes, self._shown) | (np.abs(slopes) < TRACE)] = 0
+        slopes = _slopes(frames[sample])
+        steady = _steady_strokes(slopes, frames, sample)
+        # A stroke is new again once it has gone, or has doubled as its line fades in.
+        along = np.sign(self._shown) * slopes
+        self._shown[(along < TRACE) | (along > 2 * np.abs(self._shown))] = 0
         new = (steady & (self._shown == 0)).astype(np.float32)
         crowded = cv2.blur(new, WORD).max(axis=1) > CROWDED
         near = np.convolve(crowded, np.ones(2 * STRIDE + 1))[STRIDE:-STRIDE] > 0
@@ -48,11 +51,25 @@ class Gate:
         self._shown[shown] = slopes[shown]
         return bands
 
+    def forget(self, left: int, top: int, right: int, bottom: int) -> None:
+        """For the place of a line that ended: the next one there may differ by only a letter."""
+        self._shown[top:bottom, left:right] = 0
+
+
+def _steady_strokes(
+    slopes: NDArray[np.int16], frames: Sequence[Grey], sample: int
+) -> NDArray[np.bool_]:
+    """Strokes that are the same in any STILL_SAMPLES in a row, this one among them."""
+    strength = np.abs(slopes)
+    near = frames[max(0, sample - STILL_SAMPLES + 1) : sample + STILL_SAMPLES]
+    same = [np.abs(_slopes(frame) - slopes) <= strength // WAVER for frame in near]
+    firsts = range(max(1, len(near) - STILL_SAMPLES + 1))
+    still = np.any(
+        [np.all(same[first : first + STILL_SAMPLES], axis=0) for first in firsts], axis=0
+    )
+    strokes: NDArray[np.bool_] = still & (strength > STROKE)
+    return strokes
+
 
 def _slopes(frame: Grey) -> NDArray[np.int16]:
     return np.asarray(cv2.Sobel(frame, cv2.CV_16S, 1, 0), np.int16)
-
-
-def _agree(slopes: NDArray[np.int16], others: NDArray[np.int16]) -> NDArray[np.bool_]:
-    agreeing: NDArray[np.bool_] = np.sign(slopes) * others > TRACE
-    return agreeing

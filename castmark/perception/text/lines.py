@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from castmark.perception.track import Box
 
+# Under this confidence, a reading often has a wrong letter.
+SURE = 0.95
+
 
 @dataclass(frozen=True, slots=True)
 class TextLine:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from castmark.perception.jpeg import from_jpeg
 from castmark.perception.opencv import cv2
 from castmark.perception.text.engines import TextReader
 from castmark.perception.text.following import Rectangle, Stay, follow
-from castmark.perception.text.gate import STRIDE, Gate, Grey
+from castmark.perception.text.gate import STILL_SAMPLES, STRIDE, Gate, Grey
 
 # Frames are searched at this size; a larger one finds no more of what a viewer can read.
 LONG_SIDE = 640
@@ -30,9 +31,11 @@ def locate_lines(times: Sequence[float], frames: Sequence[bytes], reader: TextRe
     greys = [_grey(frame, size) for frame in frames]
     gate = Gate(greys[0].shape)
     stays: list[Stay] = []
-    for sample in _looks(times):
-        neighbours = [greys[other] for other in (sample - 1, sample + 1) if 0 <= other < len(greys)]
-        bands = gate.bands(greys[sample], neighbours)
+    for previous, sample in pairwise([0, *_looks(times)]):
+        for stay in stays:
+            if previous < stay.samples.stop <= sample:
+                gate.forget(*stay.place)
+        bands = gate.bands(greys, sample)
         if not bands:
             continue
         picture = _shrunk(from_jpeg(frames[sample]), size)
@@ -89,9 +92,9 @@ def _holds(outer: Rectangle, inner: Rectangle) -> bool:
 
 
 def _keeps_still(stay: Stay, count: int) -> bool:
-    """Three samples, or two where the line may go on in a neighbouring piece."""
+    """One sample fewer will do where the line may go on in a neighbouring piece."""
     at_an_end = stay.samples.start == 0 or stay.samples.stop == count
-    return len(stay.samples) >= min(count, 2 if at_an_end else 3)
+    return len(stay.samples) >= min(count, STILL_SAMPLES - at_an_end)
 
 
 def _superseded(stays: Sequence[Stay], new: Stay, count: int) -> Iterator[Stay]:

@@ -12,8 +12,8 @@ import onnx
 
 import castmark.perception.opencv  # noqa: F401
 from castmark.arrays import Floats, Picture
-from castmark.perception.runtime import ERRORS_ONLY, ResolvedDevice
-from castmark.perception.text.ppocr import DETECTION, DETECTOR, RECOGNIZER, SESSION
+from castmark.perception.runtime import ResolvedDevice
+from castmark.perception.text.ppocr import DETECTION, DETECTOR, LINE_SHAPE, RECOGNIZER, SESSION
 
 # Otherwise its import tries to reach the model hosts.
 os.environ["PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK"] = "True"
@@ -27,14 +27,14 @@ DETECTOR_STEPS = [
     {"NormalizeImage": {"mean": [0.5] * 3, "std": [0.5] * 3, "scale": 1 / 255, "order": "hwc"}},
     {"ToCHWImage": None},
 ]
-RECOGNIZER_STEPS = [DECODE, {"RecResizeImg": {"image_shape": [3, 48, 320]}}]
+RECOGNIZER_STEPS = [DECODE, {"RecResizeImg": {"image_shape": LINE_SHAPE}}]
 
 
 class PaddleReader:
     def __init__(self, device: ResolvedDevice) -> None:
         running = {
             "engine": "onnxruntime",
-            "engine_config": {**SESSION, "log_severity_level": ERRORS_ONLY},
+            "engine_config": SESSION,
             "device": "gpu" if device == "cuda" else "cpu",
         }
         boxes = {"name": "DBPostProcess"}

@@ -3,6 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
+from castmark.perception.runtime import ERRORS_ONLY
+
 DETECTOR, RECOGNIZER = (
     Path(str(files("rapidocr") / "models" / f"PP-OCRv6_{task}_small.onnx"))
     for task in ("det", "rec")
@@ -17,10 +19,16 @@ DETECTION = {
     "unclip_ratio": 1.6,
 }
 
+# Channels, height and least width of what the recogniser is given.
+LINE_SHAPE = [3, 48, 320]
+
 SESSION = {
     # Processes, one a core, are the unit of parallel work.
     "intra_op_num_threads": 1,
     "inter_op_num_threads": 1,
     # An arena never gives back what the longest line once took.
     "enable_cpu_mem_arena": False,
+    # A memory plan is kept for every input size ever seen, and lines come in all lengths.
+    "enable_mem_pattern": False,
+    "log_severity_level": ERRORS_ONLY,
 }
