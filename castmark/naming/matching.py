@@ -1,12 +1,11 @@
 """Names a title's clusters from the models of known people."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-import faiss
 import numpy as np
 
-from castmark.arrays import Floats
+from castmark.arrays import Floats, Times
 
 
 @dataclass(frozen=True)
@@ -23,13 +22,29 @@ class Bars:
     """Between a cluster and a person's model."""
     same_series: tuple[float, float]
     """Between the clusters of one person in two titles of a series."""
+    anchored: float
+    """Between a face that query expansion names, and the model that first gave the name."""
+    fused: tuple[float, float]
+    """The face score below which no voice helps, and the mean of face and voice that names."""
 
 
-_ARCFACE = Bars(same_person=0.32, identified=(0.35, 0.46), same_series=(0.45, 0.52))
+_ARCFACE = Bars(
+    same_person=0.32,
+    identified=(0.35, 0.46),
+    same_series=(0.45, 0.52),
+    anchored=0.25,
+    fused=(0.18, 0.4),
+)
 BARS = {
     "buffalo_s": _ARCFACE,
     "buffalo_l": _ARCFACE,
-    "open": Bars(same_person=0.42, identified=(0.47, 0.57), same_series=(0.62, 0.67)),
+    "open": Bars(
+        same_person=0.42,
+        identified=(0.47, 0.57),
+        same_series=(0.62, 0.67),
+        anchored=0.38,
+        fused=(0.3, 0.47),
+    ),
 }
 POOR_AND_GOOD = (0.6, 0.9)
 # The lower bar is for clusters in which many poor faces have averaged out, not for a glimpse.
@@ -57,24 +72,33 @@ class Match:
     likeness: float
 
 
+def bar_for(subjects: Sequence[Subject], bars: tuple[float, float], models: int) -> Times:
+    """The likeness that each subject needs, when it is compared with so many models."""
+    qualities = [s.quality if s.seconds >= BRIEF_SECONDS else 1 for s in subjects]
+    least: Times = np.interp(qualities, POOR_AND_GOOD, bars) + PER_DECADE * np.log10(models)
+    return least
+
+
 def match_models(
-    subjects: Sequence[Subject], models: Floats, bars: tuple[float, float]
+    subjects: Sequence[Subject],
+    models: Floats,
+    bars: tuple[float, float],
+    leaving_out: Container[int] = (),
 ) -> dict[int, Match]:
     """The model of each subject that safely has one. A person has one face at a time."""
     if not subjects or not len(models):
         return {}
+    import faiss
+
     index = faiss.IndexFlatIP(models.shape[1])
     index.add(models)
     # With one model only, FAISS gives the second place the lowest likeness there is.
     likenesses, nearest = index.search(np.stack([subject.embedding for subject in subjects]), 2)
-    least = np.interp(
-        [s.quality if s.seconds >= BRIEF_SECONDS else 1 for s in subjects], POOR_AND_GOOD, bars
-    )
-    least += PER_DECADE * np.log10(len(models))
+    least = bar_for(subjects, bars, len(models))
     claims = {
         place: Match(int(nearest[place, 0]), best)
         for place, (best, second) in enumerate(likenesses.tolist())
-        if best >= least[place] and best - second >= MARGIN
+        if best >= least[place] and best - second >= MARGIN and place not in leaving_out
     }
     matches: dict[int, Match] = {}
     for place in sorted(claims, key=lambda place: -subjects[place].seconds):

@@ -1,32 +1,25 @@
-"""Names from a folder of reference photos."""
+"""The people of a folder of reference photos."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from castmark.arrays import Floats
-from castmark.naming.matching import Bars, Subject, match_models
+from castmark.naming.matching import Bars
 from castmark.naming.references import PhotoFaces, build_reference
 
 
 @dataclass(frozen=True, eq=False)
 class Known:
-    """The people of a folder of photos, one model each."""
+    """One model for each name."""
 
     names: list[str]
     models: Floats
     files: list[list[str]]
     """The photos that each model was made from."""
     warnings: list[str]
-
-
-@dataclass(frozen=True)
-class Naming:
-    name: str
-    likeness: float
-    files: list[str]
 
 
 def learn_people(photos: Sequence[tuple[str, str, PhotoFaces | str]], bars: Bars) -> Known:
@@ -50,11 +43,3 @@ def learn_people(photos: Sequence[tuple[str, str, PhotoFaces | str]], bars: Bars
                 "this name; add a photo of that person alone"
             )
     return Known(names, np.array(models, np.float32), files, warnings)
-
-
-def name_people(subjects: Sequence[Subject], known: Known, bars: Bars) -> Mapping[int, Naming]:
-    """By the place of each subject that gets a name."""
-    return {
-        place: Naming(known.names[match.model], match.likeness, known.files[match.model])
-        for place, match in match_models(subjects, known.models, bars.identified).items()
-    }

@@ -23,6 +23,9 @@ class PhotoFaces:
     qualities: Floats
 
 
+NO_FACES = PhotoFaces(*[np.empty(0, np.float32)] * 3)
+
+
 @dataclass(frozen=True, eq=False)
 class Reference:
     embedding: Floats
@@ -47,6 +50,12 @@ def build_reference(photos: Sequence[PhotoFaces], same_person: float) -> Referen
         if votes[person].sum() < MAJORITY * votes[rival].sum():
             return None
     return Reference(unit(qualities[person] @ faces[person]), sorted(sources[person].tolist()))
+
+
+def subject_of(photo: PhotoFaces) -> int | None:
+    """The place of the one face that a photo is of, if there is just one."""
+    subjects = np.flatnonzero(_votes(photo.sizes)) if len(photo.sizes) else np.empty(0)
+    return int(subjects[0]) if len(subjects) == 1 else None
 
 
 def _without_copies(photos: Sequence[PhotoFaces]) -> list[int]:

@@ -29,18 +29,22 @@ class Cluster:
     seconds: float
     prominent: bool
     """Worth listing even with no name."""
+    poor: bool
+    """One track that joined nobody, and could not found a person."""
     headshot: int
     """The track with the best portrait."""
 
 
 def cluster(tracks: Sequence[Track], thresholds: Thresholds) -> list[Cluster]:
-    """The same clusters whatever the order of the tracks. Poor tracks may be in none."""
+    """The same clusters whatever the order of the tracks. Each track is in exactly one."""
     if not tracks:
         return []
     order = sorted(range(len(tracks)), key=lambda place: tracks[place].position)
     material = Material.of([tracks[place] for place in order])
     prominent, brief = group_tracks(material, thresholds)
     groups = prominent + brief
+    founded = len(groups)
+    groups += list(np.setdiff1d(np.arange(len(tracks)), material.members(groups).indices)[:, None])
     measures = material.centres(groups), material.seconds(groups)
     return [
         Cluster(
@@ -50,6 +54,7 @@ def cluster(tracks: Sequence[Track], thresholds: Thresholds) -> list[Cluster]:
             quality=float(np.average(material.qualities[group], weights=material.weights[group])),
             seconds=float(seconds),
             prominent=place < len(prominent),
+            poor=place >= founded,
             headshot=order[group[select_headshot([material.tracks[r].portrait for r in group])]],
         )
         for place, (group, centre, seconds) in enumerate(zip(groups, *measures, strict=True))

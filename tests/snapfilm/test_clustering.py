@@ -17,7 +17,7 @@ RED, BLUE = np.eye(125, dtype=np.float32)[:2]
 
 
 def groups(tracks):
-    return sorted(sorted(found.tracks) for found in cluster(tracks, BARS))
+    return sorted(sorted(found.tracks) for found in cluster(tracks, BARS) if not found.poor)
 
 
 def like(face, likeness, noise):

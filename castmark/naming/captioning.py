@@ -1,0 +1,134 @@
+"""Names with no search: a caption suggests one, and a second kind of evidence settles it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from castmark.arrays import Floats
+from castmark.naming.claims import Claim, Evidence, Strength
+from castmark.naming.listening import Listener
+from castmark.naming.matching import Bars, bar_for
+from castmark.naming.season import Figure, Shown, Spoken, Written
+
+
+@dataclass(frozen=True)
+class Reading:
+    least_height: float = 0.5
+    """Of the largest face's; smaller ones are bystanders, or pictures on a wall."""
+    least_stay: float = 0.5
+    """Of the longest stay under the caption; it often outlasts a cut by a moment."""
+    slack: float = 0.03
+    """How far, in picture widths, a face's middle may lie outside a caption that is under it."""
+    speaks: float = 0.35
+    """The share of the time in which a speaker speaks."""
+    silent: float = 0.15
+    around: float = 1.5
+    """Seconds on each side of an introduction in which the speaker is sought."""
+
+
+READING = Reading()
+Faces = Mapping[Figure, Shown]
+
+
+def label_captioned(
+    listener: Listener,
+    owners: Mapping[str, Sequence[Floats]],
+    confirmed: Mapping[str, Floats],
+    bars: Bars,
+) -> Iterator[Claim]:
+    """`owners` holds, by candidate key, the faces that a name is already known to have."""
+    for caption in listener.episode.captions:
+        faces = _faces(listener, caption.start, caption.end)
+        key, evidence = caption.candidate.key, (caption_evidence(caption),)
+        if key in owners:
+            faces = {
+                figure: track
+                for figure, track in faces.items()
+                if max(face @ figure.subject.embedding for face in owners[key]) >= bars.same_person
+            }
+        meant = [f for f in _meant(listener, caption, faces) if not f.poor]
+        for figure in meant:
+            if len(meant) > 1:
+                yield Claim(figure, caption.candidate, Strength.NONE, evidence)
+                continue
+            second = _introduction(listener, caption, figure) or _confirmation(
+                confirmed.get(key), figure, bars
+            )
+            if second:
+                yield Claim(figure, caption.candidate, Strength.IDENTIFIED, (*evidence, second))
+            else:
+                yield Claim(figure, caption.candidate, Strength.SUGGESTED, evidence)
+
+
+def caption_evidence(caption: Written) -> Evidence:
+    return Evidence("caption", caption.text, caption.start, picture=caption.picture)
+
+
+def speech_evidence(mention: Spoken) -> Evidence:
+    return Evidence("speech", mention.words, mention.start)
+
+
+def _faces(listener: Listener, start: float, end: float) -> Faces:
+    """The figures that could be meant at a time, each with its longest track then."""
+
+    def stay(track: Shown) -> float:
+        return min(end, track.end) - max(start, track.start)
+
+    shown = sorted(listener.episode.on_screen(start, end), key=lambda pair: stay(pair[1]))
+    stays = dict.fromkeys((figure for figure, _ in shown), 0.0)
+    for figure, track in shown:
+        stays[figure] += stay(track)
+    longest = max(stays.values(), default=0)
+    staying = {f: track for f, track in shown if stays[f] >= READING.least_stay * longest}
+    tallest = max((track.box[3] - track.box[1] for track in staying.values()), default=0)
+    return {
+        f: t for f, t in staying.items() if t.box[3] - t.box[1] >= READING.least_height * tallest
+    }
+
+
+def _meant(listener: Listener, caption: Written, faces: Faces) -> list[Figure]:
+    """The only face, the one that the caption stands under, or the one speaking. More than one
+    means that these disagree."""
+    if len(faces) <= 1:
+        return list(faces)
+    shares = {f: listener.share(track, caption.start, caption.end) for f, track in faces.items()}
+    speakers = [figure for figure, share in shares.items() if (share or 0) >= READING.speaks]
+    above = _above(caption, faces)
+    if above is None:
+        return speakers
+    share = shares[above]
+    silent = share is not None and share <= READING.silent
+    return [above, *speakers] if silent and len(speakers) == 1 else [above]
+
+
+def _above(caption: Written, faces: Faces) -> Figure | None:
+    """The face that a caption stands under, if it stands under just one; in a grid, the nearest."""
+    left, top, right, _ = caption.box
+    column = {
+        figure: track.box
+        for figure, track in faces.items()
+        if left - READING.slack <= (track.box[0] + track.box[2]) / 2 <= right + READING.slack
+        and track.box[1] < top
+    }
+    lowest = max((box[1] for box in column.values()), default=0)
+    row = [figure for figure, box in column.items() if box[3] > lowest]
+    return row[0] if len(row) == 1 else None
+
+
+def _introduction(listener: Listener, caption: Written, figure: Figure) -> Evidence | None:
+    for mention in listener.episode.mentions:
+        if mention.introduction and mention.candidate.key == caption.candidate.key:
+            faces = _faces(listener, mention.start, mention.end)
+            if figure in faces:
+                around = mention.start - READING.around, mention.end + READING.around
+                share = listener.share(faces[figure], *around)
+                if len(faces) == 1 if share is None else share > READING.silent:
+                    return speech_evidence(mention)
+    return None
+
+
+def _confirmation(model: Floats | None, figure: Figure, bars: Bars) -> Evidence | None:
+    if model is None:
+        return None
+    likeness = float(model @ figure.subject.embedding)
+    sure = likeness >= bar_for([figure.subject], bars.identified, 1)[0]
+    return Evidence("library", "an operator confirmed this face", score=likeness) if sure else None
