@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import (
     BaseSettings,
     PydanticBaseSettingsSource,
@@ -15,6 +15,7 @@ from pydantic_settings import (
 )
 
 from castmark.errors import SetupError
+from castmark.sources.web.access import Access
 
 PREFIX = "CASTMARK_"
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
@@ -33,6 +34,11 @@ class Settings(BaseSettings):
     storage_url: Storage | None = None
     pack: Literal["buffalo_s", "buffalo_l", "open"] | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    text_engine: Literal["rapidocr", "paddleocr"] = "rapidocr"
+    speech_engine: Literal["faster-whisper", "whisperx"] = "faster-whisper"
+    brave_key: SecretStr | None = None
+    searxng_url: str | None = Field(default=None, repr=False)
+    contact: str | None = None
     workers: int | None = Field(default=None, ge=1, le=256)
     samples_per_second: float = Field(default=4, ge=1, le=30)
     task_seconds: float = Field(default=30, ge=0, le=600)
@@ -48,9 +54,15 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return init_settings, env_settings, TomlConfigSettingsSource(cls, settings_file())
 
+    @property
+    def access(self) -> Access:
+        return Access(self.brave_key, self.searxng_url, self.contact)
+
     def as_environment(self) -> dict[str, str]:
         """The variables that give another process these settings."""
         values = self.model_dump(exclude_none=True)
+        if self.brave_key:
+            values["brave_key"] = self.brave_key.get_secret_value()
         if os.environ.get(PREFIX + "CONFIG"):
             values["config"] = settings_file().absolute()
         return {PREFIX + name.upper(): str(value) for name, value in values.items()}

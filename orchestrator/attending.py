@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from uuid import UUID, uuid4
 
-from castmark.store import progress, titles
+from castmark.store import progress, searches, titles, units
 from castmark.store.heartbeat import heartbeat
 from castmark.store.progress import Progress
 from castmark.store.titles import Submission
@@ -35,6 +35,7 @@ class Attendant:
             finally:
                 for title_id in list(self._held):
                     self._release(title_id)
+                self._clear_searches()
 
     def watch(self) -> Iterator[dict[UUID, Progress]]:
         """The titles' progress, again and again. One that has ended is given once."""
@@ -47,8 +48,9 @@ class Attendant:
             running = [key for key, title in seen.items() if title.state == "running"]
             self._admit(self._in_flight - len(running))
             if time.monotonic() - reconciled > RECONCILE_SECONDS:
-                named = [key for key, title in seen.items() if title.state == "named"]
-                for title_id in running or named:
+                in_season = [key for key, title in seen.items() if title.state in titles.IN_SEASON]
+                seasons = {self._held[key].series or key: key for key in in_season}
+                for title_id in [*running, *seasons.values()]:
                     self._flow.advance(title_id)
                 reconciled = time.monotonic()
             yield seen
@@ -77,3 +79,11 @@ class Attendant:
         with self._database.transaction() as session:
             titles.release(session, title_id, self._holder)
         del self._held[title_id]
+
+    def _clear_searches(self) -> None:
+        with self._database.transaction() as session:
+            runs = searches.clear(session, self._holder)
+            for run in runs:
+                units.drop(session, run)
+        for run in runs:
+            self._flow.library.sweep(run)

@@ -1,7 +1,7 @@
 """The main job: from videos to result files."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import UUID
@@ -10,11 +10,10 @@ from castmark.addresses import address_of
 from castmark.exports.places import plan_folders
 from castmark.exports.writing import write_results
 from castmark.library import Library
-from castmark.sources.photos import Photo
 from castmark.store.titles import UNFINISHED, Submission
 from orchestrator.attending import Attendant
 from orchestrator.display import Display
-from orchestrator.preparation import add_gallery, choose_recipe, connect
+from orchestrator.preparation import Request, add_sources, choose_recipe, connect
 from orchestrator.stack.site import Site
 from workers.pool import pool_size
 
@@ -23,17 +22,16 @@ from workers.pool import pool_size
 class Batch:
     videos: Sequence[Path]
     out: Path
-    photos: Mapping[Photo, Path]
-    series: str | None
-    season: int | None
+    request: Request
 
 
 def run_batch(site: Site, batch: Batch, display: Display) -> bool:
     """Whether every video's result was written."""
     settings, folders = site.settings, plan_folders(batch.videos, batch.out)
     with connect(site) as flow:
-        recipe = choose_recipe(flow.library, settings)
-        gallery = add_gallery(flow.library, batch.photos, recipe) if batch.photos else None
+        request = batch.request
+        recipe = choose_recipe(flow.library, settings, request)
+        sources = add_sources(flow.library, settings, request, recipe)
         # Links to one file are one title, with a result under each of its names.
         submissions: dict[UUID, Submission] = {}
         names: dict[UUID, list[Path]] = defaultdict(list)
@@ -42,9 +40,9 @@ def run_batch(site: Site, batch: Batch, display: Display) -> bool:
                 address_of(video),
                 recipe,
                 settings.task_seconds,
-                gallery,
-                batch.series,
-                batch.season,
+                sources,
+                request.series,
+                request.season,
             )
             submissions[submission.title_id] = submission
             names[submission.title_id].append(video)
@@ -75,6 +73,8 @@ def _write(library: Library, title_id: UUID, video: Path, folder: Path, display:
         display.note(f"{video}: its result cannot be written: {error}", "red")
         return False
     for warning in result.warnings:
-        display.warn(warning if warning.startswith("photo") else f"{video}: {warning}")
+        display.warn(
+            warning if warning.startswith(("photo", "image search")) else f"{video}: {warning}"
+        )
     display.people(video, result, report)
     return True

@@ -6,9 +6,8 @@ They import the networks' libraries when first called, so that other pools never
 from castmark.library import kept_of, scratch_of
 from castmark.perception.calibration import CALIBRATIONS
 from castmark.perception.chain import CHAINS
-from castmark.perception.pieces import cut_pieces
-from castmark.store import tracks, versions
-from castmark.store.blobs import Extent
+from castmark.store import tracks
+from tasks.stored import sampled_pieces
 from tasks.work import Work, stage
 from workers import node
 
@@ -19,13 +18,10 @@ def detect(work: Work, title_id: str, start: float, end: float) -> None:
 
     version, blobs = work.version(title_id), work.library.blobs
     detector, calibration = node.detector(version.recipe), CALIBRATIONS[version.recipe.pack]
-    with work.library.database.transaction() as session:
-        shots = versions.shots_between(session, version.id, start, end)
-    spans, chains = version.frames or [], []
-    for piece in cut_pieces(shots):
-        if start <= piece.start < end:
-            frames = [blobs.read(Extent(spans[s.span], s.offset, s.length)) for s in piece.samples]
-            chains += detect_piece(piece, frames, detector, calibration)
+    pieces = sampled_pieces(work.library, version, start, end)
+    chains = [
+        c for piece, frames in pieces for c in detect_piece(piece, frames, detector, calibration)
+    ]
     blobs.write(work.blob(scratch_of(version.analysis)), [CHAINS.dump_json(chains)])
     work.finish()
 

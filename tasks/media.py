@@ -40,7 +40,9 @@ def decode(work: Work, title_id: str, span: int) -> None:
 @stage
 def plan(work: Work, title_id: str) -> None:
     title, version = work.title(title_id), work.version(title_id)
-    frames, measures = zip(*(need.output for need in work.needs), strict=True)
+    frames, measures = zip(
+        *(need.output for need in work.needs if need.stage == "decode"), strict=True
+    )
     spans = (decoding.Decoded.from_bytes(work.library.blobs.read(blob)) for blob in measures)
     found = plan_shots(spans, version.probe, version.recipe.samples_per_second)
     batches = deal(cut_pieces(enumerate(found.shots)), title.task_seconds)

@@ -14,13 +14,14 @@ def read_photos(work: Work, batch: int) -> None:
         gallery = galleries.load(session, work.unit.owner)
         digests = sorted(galleries.unread_in_batch(session, gallery, batch))
     photos = (work.library.blobs.read(galleries.photo_blob(digest)) for digest in digests)
-    readings = [_read(photo, gallery.recipe) for photo in photos]
+    readings = [faces_in(photo, gallery.recipe) for photo in photos]
     with work.commit() as session:
         for digest, reading in zip(digests, readings, strict=True):
             galleries.add_reading(session, digest, gallery.recipe.model, reading)
 
 
-def _read(photo: bytes, recipe: Recipe) -> PhotoFaces | str:
+def faces_in(photo: bytes, recipe: Recipe) -> PhotoFaces | str:
+    """Its faces, or why it has none."""
     from castmark.perception.stills import read_photo
 
     try:

@@ -3,6 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import ceil
+from uuid import UUID
+
+import numpy as np
 
 from castmark.store import clusters, galleries, versions
 from castmark.store.database import Session
@@ -10,6 +14,10 @@ from castmark.store.tables import Title, Version
 from castmark.store.units import Order
 
 Chain = Sequence[Order]
+
+# Whisper pays for whole windows of 30 s of speech, so longer tasks waste less.
+SPEECH_SECONDS = 90
+QUESTIONS_A_TASK = 10
 
 
 @dataclass(frozen=True)
@@ -34,47 +42,85 @@ def title_step(session: Session, title: Title) -> Step:
     if version.batches is None:
         return Step(_decoding(version, own), Order(version.analysis, "plan", {}, own))
     if not version.clustered:
-        return Step(_tracking(version, own), Order(version.analysis, "cluster", {}, own))
-    return Step(_reading(session, title), Order(title.id, "name", this_time, own))
+        return Step(list(_perceiving(version, own)), Order(version.analysis, "cluster", {}, own))
+    return Step(_reading(session, title), Order(title.id, "clues", this_time, own))
 
 
 def season_step(session: Session, titles: Sequence[Title]) -> Step:
-    header = [
-        [
-            Order(
-                title.id, "headshots", {"generation": title.generation}, {"title_id": str(title.id)}
-            )
-        ]
-        for title in titles
-        if clusters.reduced_headshots(session, versions.current(session, title))
-    ]
-    generations = {str(title.id): title.generation for title in titles}
-    return Step(header, Order(titles[0].id, "season", {}, {"generations": generations}))
+    generations = {"generations": {str(title.id): title.generation for title in titles}}
+    if any(title.state == "gathered" for title in titles):
+        return Step(_searching(titles), Order(titles[0].id, "name", generations, generations))
+    header = [chain for title in titles for chain in _revisiting(session, title)]
+    return Step(header, Order(titles[0].id, "season", generations, generations))
 
 
-def _decoding(version: Version, own: dict[str, str]) -> list[Chain]:
+def _searching(titles: Sequence[Title]) -> list[Chain]:
+    """A run owns its look-ups, so its titles share them."""
+    chains: dict[UUID, Chain] = {}
+    for title in titles:
+        for lookup in title.lookups:
+            if not lookup.known and lookup.key not in chains:
+                run, key, who = title.holder or title.id, {"key": str(lookup.key)}, lookup.candidate
+                asked = {
+                    "spec": title.sources.search,
+                    "name": who.name,
+                    "outside_ids": who.outside_ids,
+                }
+                chains[lookup.key] = [
+                    Order(run, "search", key, key | asked),
+                    Order(
+                        run,
+                        "read_results",
+                        key,
+                        key | {"spec": title.sources.search, "title_id": str(title.id)},
+                    ),
+                ]
+    return list(chains.values())
+
+
+def _revisiting(session: Session, title: Title) -> Iterator[Chain]:
+    """The few moments that are wanted from the source again: mouths, and headshots."""
+    own = {"title_id": str(title.id)}
+    for first in range(0, len(title.questions), QUESTIONS_A_TASK):
+        part = title.questions[first : first + QUESTIONS_A_TASK]
+        asked = {"questions": [[str(q.track), q.start, q.end] for q in part]}
+        yield [Order(title.id, stage, asked, own | asked) for stage in ("mouths", "voices")]
+    if clusters.reduced_headshots(session, versions.current(session, title)):
+        yield [Order(title.id, "headshots", {"generation": title.generation}, own)]
+
+
+def _decoding(version: Version, own: dict[str, str]) -> Sequence[Chain]:
     probe = version.probe
     edges = [0, *(probe.seconds(span.start or 0) for span in probe.spans[1:]), probe.duration]
-    return [
-        [Order(version.analysis, "decode", {}, own | {"span": span}, end - start)]
+    heard = version.recipe.speech or version.recipe.voice
+    return ([[Order(version.analysis, "sound", {}, own)]] if heard else []) + [
+        [Order(version.analysis, "decode", {"span": span}, own | {"span": span}, end - start)]
         for span, (start, end) in enumerate(pairwise(edges))
     ]
 
 
-def _tracking(version: Version, own: dict[str, str]) -> list[Chain]:
-    return [
-        [
-            Order(version.analysis, "detect", {}, own | {"start": start, "end": end}, end - start),
-            Order(version.analysis, "embed", {"start": start}, own, end - start),
-        ]
-        for start, end in version.batches or []
-    ]
+def _perceiving(version: Version, own: dict[str, str]) -> Iterator[Chain]:
+    def order(stage: str, start: float, end: float) -> Order:
+        times = {"start": start, "end": end}
+        return Order(
+            version.analysis, stage, times, own if stage == "embed" else own | times, end - start
+        )
+
+    if version.recipe.speech and version.sound:
+        duration = version.probe.duration
+        edges = np.linspace(0, duration, ceil(duration / SPEECH_SECONDS) + 1).tolist()
+        yield from ([order("transcribe", *window)] for window in pairwise(edges))
+    for start, end in version.batches or []:
+        yield [order("detect", start, end), order("embed", start, end)]
+        if version.recipe.text:
+            yield [order("read_text", start, end)]
 
 
 def _reading(session: Session, title: Title) -> list[Chain]:
-    if title.gallery_id is None:
+    if title.sources.gallery is None:
         return []
-    gallery = galleries.load(session, title.gallery_id)
+    gallery = galleries.load(session, title.sources.gallery)
     return [
-        [Order(gallery.id, "read_photos", {}, {"batch": batch})] for batch in range(gallery.batches)
+        [Order(gallery.id, "read_photos", {"batch": batch}, {"batch": batch})]
+        for batch in range(gallery.batches)
     ]

@@ -1,20 +1,20 @@
-"""A title's callbacks: its tracks become clusters, and its clusters get names."""
+"""A title's callbacks: its tracks become clusters, and its clues to names are gathered."""
 
-from functools import lru_cache
 from uuid import UUID
 
-from castmark.exports.result import Evidence
-from castmark.library import Library
-from castmark.naming.matching import BARS
-from castmark.naming.photos import Known, Naming, learn_people, name_people
+from castmark.naming.candidates import Candidate
+from castmark.naming.clues import gather_clues
 from castmark.perception.calibration import CALIBRATIONS
 from castmark.perception.joining import join_tracks
+from castmark.recipe import key_of
 from castmark.snapfilm.thresholds import THRESHOLDS
-from castmark.store import clusters, galleries, titles, tracks
-from castmark.store.tables import Version
+from castmark.sources.search import Search
+from castmark.store import casts, clusters, perceived, searches, titles, tracks
+from castmark.store.records import Lookup
+from castmark.store.tables import Title, Version
+from tasks.episodes import known_from_photos
 from tasks.work import Work, stage
-
-FILES_SHOWN = 3
+from workers import node
 
 
 @stage
@@ -32,37 +32,37 @@ def cluster(work: Work, title_id: str) -> None:
 
 
 @stage
-def name(work: Work, title_id: str) -> None:
+def clues(work: Work, title_id: str) -> None:
     title, version = work.title(title_id), work.version(title_id)
     work.library.sweep(version.analysis)
-    known = _known(work.library, title.gallery_id) if title.gallery_id else None
+    gallery, search = title.sources.gallery, title.sources.search
+    photographed = known_from_photos(work.library, gallery).names if gallery else []
+    with work.library.database.transaction() as session:
+        cast, seen = (
+            casts.load(session, title.sources.cast),
+            perceived.load(session, version, title.recipe),
+        )
+    found, candidates = gather_clues(
+        cast, photographed, seen, node.find_people, searching=bool(search)
+    )
+    keys = _search_keys(title, node.search(search), candidates) if search else {}
     with work.commit(title_id) as session:
-        own = clusters.load(session, version.id)
-        subjects = clusters.as_subjects(session, own)
-        namings = name_people(subjects, known, BARS[version.recipe.pack]) if known else {}
-        for place, row in enumerate(own):
-            naming = namings.get(place)
-            row.name, row.evidence = (naming.name, [_evidence(naming)]) if naming else (None, [])
-        title = titles.locked(session, title.id)
-        title.state, title.warnings = "named", known.warnings if known else []
+        title, known = titles.load(session, title.id), searches.known(session, keys.values())
+        title.lookups = [Lookup(candidate, key, key in known) for candidate, key in keys.items()]
+        title.state, title.clues = "gathered", found
+
+
+def _search_keys(
+    title: Title, search: Search, candidates: list[Candidate]
+) -> dict[Candidate, UUID]:
+    """Results that may not be kept are keyed by the run, so that no other finds them."""
+    life = None if search.may_keep else title.holder
+    return {
+        who: key_of("search", search.key(who.name, who.outside_ids), title.recipe.model, life)
+        for who in candidates
+    }
 
 
 def _join_pieces(version: Version, parts: list[tracks.Stored]) -> list[tracks.Stored]:
     wholes = join_tracks([part.track for part in parts], CALIBRATIONS[version.recipe.pack])
     return [tracks.Stored.new(version.id, w.track, parts[w.portrait_from].picture) for w in wholes]
-
-
-@lru_cache(maxsize=1)
-def _known(library: Library, gallery_id: UUID) -> Known:
-    with library.database.transaction() as session:
-        gallery = galleries.load(session, gallery_id)
-        digests = {photo.digest for photo in gallery.photos}
-        readings = galleries.readings(session, digests, gallery.recipe.model)
-    photos = [(photo.name, photo.file, readings[photo.digest]) for photo in gallery.photos]
-    return learn_people(photos, BARS[gallery.recipe.pack])
-
-
-def _evidence(naming: Naming) -> Evidence:
-    shown, more = naming.files[:FILES_SHOWN], len(naming.files) - FILES_SHOWN
-    detail = ", ".join(shown) + (f" and {more} more" if more > 0 else "")
-    return Evidence(kind="photo", detail=detail, score=round(naming.likeness, 3))

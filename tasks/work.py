@@ -36,6 +36,10 @@ class Work:
         self.output.append(f"{folder}/{self.unit.lease}.{len(self.output)}")
         return self.output[-1]
 
+    def discard_blobs(self) -> None:
+        while self.output:
+            self.library.blobs.remove(self.output.pop())
+
     def title(self, title_id: str) -> Title:
         with self.library.database.transaction() as session:
             return titles.load(session, UUID(title_id))
@@ -87,8 +91,7 @@ def perform(library: Library, unit_id: UUID, function: Stage) -> None:
             function(work, **work.unit.arguments)
     except units.LeaseLostError:
         log.info("unit %s is no longer this worker's", unit_id)
-        for blob in work.output:
-            library.blobs.remove(blob)
+        work.discard_blobs()
     except CastmarkError as error:
         _record(work, units.fail, error.cause if isinstance(error, InputError) else str(error))
     except Exception as error:

@@ -8,21 +8,19 @@ from kombu.exceptions import OperationalError
 
 from castmark.errors import SetupError
 
-ROUTES = {
-    "probe": "control",
-    "decode": "decode",
-    "plan": "control",
-    "detect": "detect",
-    "embed": "embed",
-    "cluster": "control",
-    "read_photos": "embed",
-    "name": "control",
-    "headshots": "decode",
-    "season": "control",
+QUEUES = {
+    "control": ("probe", "plan", "cluster", "clues", "search", "name", "season"),
+    "decode": ("decode", "sound", "mouths", "headshots"),
+    "detect": ("detect",),
+    "embed": ("embed", "read_photos", "read_results", "voices"),
+    "ocr": ("read_text",),
+    "asr": ("transcribe",),
 }
-QUEUES = tuple(dict.fromkeys(ROUTES.values()))
-MODEL_QUEUES = {"detect", "embed"}
-TASK_MODULES = ["tasks.media", "tasks.faces", "tasks.photos", "tasks.title", "tasks.season"]
+MODEL_QUEUES = {"detect", "embed", "ocr", "asr"}
+TASK_MODULES = [
+    f"tasks.{module}"
+    for module in ("media", "faces", "text", "speech", "photos", "title", "search", "season")
+]
 # A file that cannot seek is decoded by one task, however long it is.
 TIME_LIMIT = 6 * 3600
 
@@ -40,7 +38,11 @@ def create_app(broker_url: str) -> Celery:
         # Leases in Postgres bring a dead worker's units back long before this does.
         broker_transport_options={"visibility_timeout": 1800, "socket_timeout": 30},
         redis_socket_connect_timeout=10,
-        task_routes={task_name(stage): {"queue": queue} for stage, queue in ROUTES.items()},
+        task_routes={
+            task_name(stage): {"queue": queue}
+            for queue, stages in QUEUES.items()
+            for stage in stages
+        },
         task_acks_late=True,
         task_reject_on_worker_lost=True,
         task_time_limit=TIME_LIMIT,

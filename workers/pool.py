@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from celery.exceptions import SecurityWarning
 from celery.utils.nodenames import host_format
@@ -21,7 +21,7 @@ def pool_size(settings: Settings) -> int:
     return settings.workers or min(cores or 1, MAX_DEFAULT_WORKERS)
 
 
-def check_device(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
+def check_device(settings: Settings, queues: Collection[str] = QUEUES) -> None:
     """Refuses a pool that was asked for CUDA and lacks it."""
     if settings.device == "cuda" and MODEL_QUEUES.intersection(queues):
         from castmark.perception.runtime import resolve_device
@@ -29,7 +29,7 @@ def check_device(settings: Settings, queues: Sequence[str] = QUEUES) -> None:
         resolve_device(settings.device)
 
 
-def run_pool(settings: Settings, queues: Sequence[str], *, embedded: bool) -> int:
+def run_pool(settings: Settings, queues: Collection[str], *, embedded: bool) -> int:
     """Works until it is told to stop, and gives the exit status."""
     if not settings.broker_url:
         raise SetupError("no broker is configured; set CASTMARK_BROKER_URL")

@@ -1,27 +1,27 @@
 """Gathers a finished title's result from the library."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
 from castmark.addresses import printable
 from castmark.exports import result
+from castmark.exports.file_names import PictureNames
 from castmark.library import Library
 from castmark.models.packs import PACKS
+from castmark.naming.claims import Evidence
 from castmark.store import clusters, people, titles, tracks, versions
-from castmark.store.tables import Assignment, Person
+from castmark.store.tables import Assignment, Cluster, Person
 
-_SLUG_LETTERS = 48
+EVIDENCE_A_KIND = 3
 
 
 @dataclass(frozen=True)
 class Gathered:
     result: result.Result
-    headshots: dict[str, bytes]
-    """By person id."""
+    pictures: dict[str, bytes]
+    """The JPEG of each path that the result names."""
     tracks: list[tracks.Stored]
     """In the order of the result's."""
 
@@ -40,12 +40,34 @@ def gather(library: Library, title_id: UUID, source: str, folder: str) -> Gather
     for track in stored:
         if track.id in assigned:
             seen[assigned[track.id][1].id].append(track)
-    # A person's longest cluster speaks for them.
-    leading = {group.person_id: group.headshot for group in reversed(groups)}
-    listed = [_person(*assigned[leading[key]], own) for key, own in seen.items()]
-    listed.sort(key=lambda person: -person.screen_time)
-    _name_headshots(listed, folder)
-    pictures = {track.id: track.picture for track in stored}
+    portraits = {track.id: track.picture for track in stored}
+    clusters_of: dict[UUID | None, list[Cluster]] = defaultdict(list)
+    for group in groups:
+        clusters_of[group.person_id].append(group)
+    files = PictureNames(folder)
+    listed = []
+    for key in sorted(seen, key=lambda key: -sum(own.track.seconds for own in seen[key])):
+        # A person's longest cluster speaks for them.
+        headshot = clusters_of[key][0].headshot
+        assignment, person = assigned[headshot]
+        evidence = dict.fromkeys(item for group in clusters_of[key] for item in group.evidence)
+        appearances = _unite((own.track.start, own.track.end) for own in seen[key])
+        # A suggested name stays out of file names, which cannot show a status.
+        files.turn_to(None if assignment.status == "suggested" else person.name)
+        listed.append(
+            result.Person(
+                id=str(person.id),
+                name=person.name,
+                status=assignment.status,
+                screen_time=round(sum(end - start for start, end in appearances), 3),
+                headshot=files.add(portraits[headshot]),
+                appearances=[_interval(*appearance) for appearance in appearances],
+                evidence=[_evidence(item, files) for item in _most_telling(evidence)],
+                character=person.characters.get(str(title.id)),
+                aliases=person.aliases,
+                outside_ids=person.outside_ids,
+            )
+        )
     pack = PACKS[version.recipe.pack]
     return Gathered(
         result=result.Result(
@@ -63,21 +85,26 @@ def gather(library: Library, title_id: UUID, source: str, folder: str) -> Gather
             tracks=[_track(track, assigned.get(track.id)) for track in stored],
             warnings=version.warnings + title.warnings,
         ),
-        headshots={str(key): library.blobs.read(pictures[leading[key]]) for key in seen},
+        pictures={path: library.blobs.read(extent) for path, extent in files.extents.items()},
         tracks=stored,
     )
 
 
-def _person(assignment: Assignment, person: Person, own: Sequence[tracks.Stored]) -> result.Person:
-    appearances = _unite((stored.track.start, stored.track.end) for stored in own)
-    return result.Person(
-        id=str(person.id),
-        name=person.name,
-        status=assignment.status,
-        screen_time=round(sum(end - start for start, end in appearances), 3),
-        headshot="",
-        appearances=[_interval(*appearance) for appearance in appearances],
-        evidence=assignment.evidence,
+def _most_telling(evidence: Iterable[Evidence]) -> list[Evidence]:
+    """The first few of each kind: a presenter may be captioned fifty times."""
+    kinds: dict[str, list[Evidence]] = defaultdict(list)
+    for item in evidence:
+        kinds[item.kind].append(item)
+    return [item for same in kinds.values() for item in same[:EVIDENCE_A_KIND]]
+
+
+def _evidence(item: Evidence, files: PictureNames) -> result.Evidence:
+    return result.Evidence(
+        kind=item.kind,
+        detail=item.detail,
+        time=None if item.time is None else round(item.time, 3),
+        score=None if item.score is None else round(item.score, 3),
+        picture=files.add(item.picture) if item.picture else None,
     )
 
 
@@ -106,16 +133,3 @@ def _unite(intervals: Iterable[tuple[float, float]]) -> list[list[float]]:
         else:
             united.append([start, end])
     return united
-
-
-def _name_headshots(listed: Sequence[result.Person], folder: str) -> None:
-    used = set()
-    for number, person in enumerate(listed, start=1):
-        # A suggested name stays out, since a file name cannot show a status.
-        name = person.name if person.name and person.status != "suggested" else ""
-        words = re.findall(r"\w+", unicodedata.normalize("NFKC", name).casefold())
-        slug = "-".join(words)[:_SLUG_LETTERS] or f"person-{number}"
-        while slug in used:
-            slug += f"-{number}"
-        used.add(slug)
-        person.headshot = f"{folder}/{slug}.jpg"

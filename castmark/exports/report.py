@@ -53,11 +53,11 @@ class _Row:
 
 def render_report(
     result: Result,
-    headshots: Mapping[str, bytes],
+    pictures: Mapping[str, bytes],
     points: Sequence[MapPoint],
     unassigned: Sequence[UnassignedFace],
 ) -> str:
-    """`headshots` holds a 4:5 JPEG for each person's id; `unassigned` may be only a selection."""
+    """`pictures` holds the JPEG of each path in the result; `unassigned` may be a selection."""
     duration = result.title.duration
     dots: dict[str | None, list[MapPoint]] = {}
     for dot in _fit_to_frame(points):
@@ -68,7 +68,7 @@ def render_report(
             name=person.name or f"Person {number}",
             hue=round(FIRST_HUE + GOLDEN_ANGLE * (number - 1)) % 360,
             person=person,
-            headshot=headshots.get(person.id),
+            headshot=pictures.get(person.headshot),
             share=_share(person.screen_time, duration),
             bars=_bars(person.appearances, duration),
             dots=dots.get(person.id, []),
@@ -80,6 +80,7 @@ def render_report(
         result=result,
         heading=PurePosixPath(result.title.source).name or result.title.source,
         rows=rows,
+        pictures=pictures,
         ticks=[(time, _share(time, duration)) for time in _ticks(duration)],
         timeline_width=TIMELINE_WIDTH,
         map_size=(MAP_WIDTH, MAP_HEIGHT),

@@ -37,6 +37,8 @@ class Evidence(BaseModel):
     time: float | None = None
     detail: str
     score: float | None = None
+    picture: str | None = None
+    """A path from the result file's folder."""
 
 
 class Person(BaseModel):
@@ -48,6 +50,9 @@ class Person(BaseModel):
     """A path from the result file's folder."""
     appearances: list[Interval]
     evidence: list[Evidence]
+    character: str | None = None
+    aliases: list[str] = []
+    outside_ids: dict[str, str] = {}
 
 
 class Track(Interval):
@@ -65,3 +70,8 @@ class Result(BaseModel):
     people: list[Person]
     tracks: list[Track]
     warnings: list[str]
+
+    def pictures(self) -> set[str]:
+        """The paths of its headshots and of its evidence's pictures."""
+        evidence = {e.picture for person in self.people for e in person.evidence if e.picture}
+        return evidence | {person.headshot for person in self.people}

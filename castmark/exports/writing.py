@@ -31,16 +31,15 @@ def write_results(
     files = {
         f"{stem}.json": result.model_dump_json().encode(),
         f"{stem}.html": _report(library, gathered).encode(),
-    } | {person.headshot: gathered.headshots[person.id] for person in result.people}
+    } | gathered.pictures
     with _alone_in(planned):
         folder, earlier = free_folder(planned, video, title_id)
         # The result file goes first, since it marks the place as this title's.
         for name, data in files.items():
             with staged(folder / name) as draft:
                 draft.write_bytes(data)
-        for person in earlier.people if earlier else []:
-            if person.headshot not in files:
-                (folder / stem / Path(person.headshot).name).unlink(missing_ok=True)
+        for stale in (earlier.pictures() if earlier else set()) - files.keys():
+            (folder / stem / Path(stale).name).unlink(missing_ok=True)
     return result, folder / f"{stem}.html"
 
 
@@ -57,7 +56,7 @@ def _report(library: Library, gathered: Gathered) -> str:
         UnassignedFace(own.track.start, own.track.end, library.blobs.read(own.picture))
         for own in longest
     ]
-    return render_report(result, gathered.headshots, points, unassigned)
+    return render_report(result, gathered.pictures, points, unassigned)
 
 
 @contextmanager

@@ -25,6 +25,7 @@ MAX_BYTES = 200_000_000
 MAX_PIXELS = 110_000_000
 # More pixels than this only slow the reading down.
 LONG_SIDE = 1600
+THUMBNAIL_SIDE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,14 @@ def open_photo(data: bytes) -> Picture:
     except (OSError, SyntaxError, ValueError):
         raise ValueError("is damaged, or is not a picture") from None
     return np.ascontiguousarray(np.asarray(upright)[..., ::-1])
+
+
+def thumbnail(data: bytes) -> bytes:
+    """A small JPEG of a photo that `open_photo` can read."""
+    image = Image.fromarray(open_photo(data)[..., ::-1])
+    image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    image.save(jpeg := BytesIO(), "JPEG", quality=80)
+    return jpeg.getvalue()
 
 
 def picture_files(entry: Path, unreadable: Callable[[OSError], None]) -> Iterator[Path]:

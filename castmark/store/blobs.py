@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, cast
 from uuid import uuid4
@@ -10,15 +9,7 @@ from uuid import uuid4
 import fsspec
 
 from castmark.errors import SetupError
-
-
-@dataclass(frozen=True, slots=True)
-class Extent:
-    """One of many small values that share a blob, since stores charge by the request."""
-
-    blob: str
-    offset: int
-    length: int
+from castmark.extent import Extent
 
 
 class Blobs:

@@ -1,14 +1,13 @@
 """Clusters: SnapFilm's groups of a version's tracks."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from uuid import UUID
 
 from sqlalchemy import insert, select, update
-from sqlalchemy.orm import aliased
 
 from castmark.naming.matching import Subject
+from castmark.naming.season import Figure, Shown
 from castmark.perception.portraits import is_reduced
 from castmark.recipe import key_of
 from castmark.store.database import Session
@@ -32,7 +31,7 @@ def add(
         rows.append(
             {
                 name: getattr(cluster, name)
-                for name in ("embedding", "quality", "seconds", "prominent")
+                for name in ("embedding", "quality", "seconds", "prominent", "poor")
             }
             | {"id": key, "version_id": version.id, "model": version.recipe.model}
             | {"headshot": headshot}
@@ -50,26 +49,35 @@ def add(
 def load(session: Session, version_id: UUID) -> list[Cluster]:
     """The longest first."""
     query = select(Cluster).where(Cluster.version_id == version_id)
-    return list(session.scalars(query.order_by(Cluster.seconds.desc(), Cluster.id)))
+    return list(
+        session.scalars(
+            query.order_by(Cluster.seconds.desc(), Cluster.id),
+            execution_options={"populate_existing": True},
+        )
+    )
 
 
-def as_subjects(session: Session, clusters: Sequence[Cluster]) -> list[Subject]:
+def as_figures(session: Session, clusters: Sequence[Cluster]) -> list[Figure]:
     """Some clusters of one version, each with those of them that it shares the screen with."""
     places = {cluster.id: place for place, cluster in enumerate(clusters)}
-    other = aliased(Track)
-    together = (
-        (other.version_id == Track.version_id)
-        & (other.shot == Track.shot)
-        & (other.start < Track.end)
-        & (Track.start < other.end)
-        & (other.cluster_id != Track.cluster_id)
-    )
-    query = select(Track.cluster_id, other.cluster_id).join(other, together).distinct()
-    beside = defaultdict(set)
-    for one, another in session.execute(query.where(Track.cluster_id.in_(places))):
-        if another in places:
-            beside[one].add(places[another])
-    return [Subject(c.embedding, c.quality, c.seconds, frozenset(beside[c.id])) for c in clusters]
+    columns = select(Track.cluster_id, Track.id, Track.start, Track.end, Track.boxes)
+    shown: list[list[Shown]] = [[] for _ in clusters]
+    beside: list[set[int]] = [set() for _ in clusters]
+    live: list[tuple[int, float]] = []
+    query = columns.where(Track.cluster_id.in_(places)).order_by(Track.start, Track.id)
+    for cluster_id, track_id, start, end, boxes in session.execute(query):
+        assert cluster_id
+        place = places[cluster_id]
+        shown[place].append(Shown(track_id, start, end, tuple(boxes[:, 1:].mean(axis=0).tolist())))
+        live = [(other, until) for other, until in live if until > start]
+        for other, _ in live:
+            beside[place].add(other)
+            beside[other].add(place)
+        live.append((place, end))
+    return [
+        Figure(Subject(c.embedding, c.quality, c.seconds, frozenset(others)), tracks, c.poor)
+        for c, tracks, others in zip(clusters, shown, beside, strict=True)
+    ]
 
 
 def reduced_headshots(session: Session, version: Version) -> list[Track]:

@@ -1,20 +1,36 @@
 """People, and the assignment of tracks to them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID
 
+import numpy as np
 from sqlalchemy import case, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
-from castmark.arrays import Floats
+from castmark.arrays import Floats, unit
+from castmark.naming.candidates import Candidate
 from castmark.recipe import key_of
 from castmark.store.database import Session
-from castmark.store.tables import Assignment, Cluster, Person, Title, Track
+from castmark.store.tables import Assignment, Cluster, Face, Person, Title, Track
 
 
 def id_for(cluster: Cluster) -> UUID:
     """The same on every run: a name's person is library-wide, an unnamed one the cluster's own."""
-    return key_of("person", cluster.name.casefold() if cluster.name else cluster.id)
+    return key_of("person", cluster.candidate.key if cluster.candidate else cluster.id)
+
+
+def confirmed_faces(session: Session, keys: Iterable[str], model: str) -> dict[str, Floats]:
+    """For those candidate keys whose person an operator has confirmed, the mean confirmed face."""
+    people = {key_of("person", key): key for key in keys}
+    query = (
+        select(Assignment.person_id, Face.embedding, Face.quality)
+        .join(Face, Face.track_id == Assignment.track_id)
+        .where(Assignment.person_id.in_(people), Assignment.status == "confirmed")
+    )
+    sums: dict[str, Floats] = {}
+    for person_id, embedding, quality in session.execute(query.where(Face.model == model)):
+        sums[people[person_id]] = sums.get(people[person_id], 0) + embedding * np.float32(quality)
+    return {key: unit(total) for key, total in sums.items()}
 
 
 def known_in_series(session: Session, series: str, model: str) -> list[tuple[UUID, Floats]]:
@@ -28,15 +44,21 @@ def known_in_series(session: Session, series: str, model: str) -> list[tuple[UUI
     return [(person, embedding) for person, embedding in session.execute(query) if person]
 
 
-def assign(session: Session, clusters: Sequence[Cluster], people: Mapping[UUID, UUID]) -> None:
+def assign(
+    session: Session, title: Title, clusters: Sequence[Cluster], people: Mapping[UUID, UUID]
+) -> None:
     """Gives clusters, and their tracks, the people that `people` holds by cluster id, or none."""
-    names = {people[cluster.id]: cluster.name for cluster in clusters if cluster.id in people}
-    for person_id, name in sorted(names.items()):
-        new = insert(Person).values(id=person_id, name=name)
-        if name:
-            session.execute(new.on_conflict_do_update(index_elements=["id"], set_={"name": name}))
-        else:
-            session.execute(new.on_conflict_do_nothing())
+    candidates = {people[c.id]: c.candidate for c in clusters if c.id in people}
+    for person_id, candidate in sorted(candidates.items()):
+        session.execute(insert(Person).values(id=person_id).on_conflict_do_nothing())
+        if candidate:
+            _describe(
+                session.get_one(
+                    Person, person_id, with_for_update={"key_share": True}, populate_existing=True
+                ),
+                candidate,
+                title,
+            )
     for cluster in clusters:
         cluster.person_id = people.get(cluster.id)
     session.flush()
@@ -44,7 +66,7 @@ def assign(session: Session, clusters: Sequence[Cluster], people: Mapping[UUID, 
     own = Track.cluster_id.in_([cluster.id for cluster in clusters])
     session.execute(delete(Assignment).where(Assignment.track_id.in_(select(Track.id).where(own))))
     status = case(
-        (Cluster.name.is_not(None), "identified"),
+        (Cluster.candidate.is_not(None), Cluster.status),
         (Person.name.is_not(None), "suggested"),
         else_="unnamed",
     )
@@ -62,3 +84,13 @@ def assignments(session: Session, version_id: UUID) -> dict[UUID, tuple[Assignme
     query = select(Assignment, Person).join(Person).join(Track)
     rows = session.execute(query.where(Track.version_id == version_id))
     return {assignment.track_id: (assignment, person) for assignment, person in rows}
+
+
+def _describe(person: Person, candidate: Candidate, title: Title) -> None:
+    person.name = candidate.name
+    person.aliases = sorted({*person.aliases, *candidate.aliases})
+    person.outside_ids = person.outside_ids | candidate.outside_ids
+    others = {key: role for key, role in person.characters.items() if key != str(title.id)}
+    person.characters = others | (
+        {str(title.id): candidate.character} if candidate.character else {}
+    )

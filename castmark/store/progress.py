@@ -8,8 +8,8 @@ from sqlalchemy import case, func, select
 from castmark.store.database import Session
 from castmark.store.tables import Title, TitleState, Unit, Version
 
-# Each stage's usual share of the time that a title takes.
-_SHARES = {"decode": 0.35, "detect": 0.5, "embed": 0.15}
+# What a second of video usually costs in each stage, in thousandths of a CPU-second.
+_COSTS = {"decode": 25, "detect": 30, "embed": 10, "read_text": 60, "transcribe": 110}
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,17 @@ class Progress:
 def of_holder(session: Session, holder: UUID) -> dict[UUID, Progress]:
     """By title, for those that a run holds."""
     seconds = (
-        select(func.sum(Unit.seconds * case(_SHARES, value=Unit.stage, else_=0)))
+        select(func.sum(Unit.seconds * case(_COSTS, value=Unit.stage, else_=0)))
         .where(Unit.owner == Version.analysis, Unit.state == "done")
         .scalar_subquery()
     )
+    skipped = sum(
+        case((Version.recipe[part].as_string().is_(None), _COSTS[stage]), else_=0)
+        for part, stage in (("text", "read_text"), ("speech", "transcribe"))
+    )
+    whole = Version.probe["duration"].as_float() * (sum(_COSTS.values()) - skipped)
     query = (
-        select(Title.id, Title.state, Title.error, seconds / Version.probe["duration"].as_float())
+        select(Title.id, Title.state, Title.error, seconds / whole)
         .outerjoin(Version, (Version.id == Title.version_id) & Title.probed)
         .where(Title.holder == holder)
     )

@@ -22,16 +22,25 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from castmark.arrays import Floats, Times
-from castmark.exports.result import Evidence, Status
+from castmark.exports.result import Status
+from castmark.extent import Extent
 from castmark.media.probe import Probe
 from castmark.media.shots import Sample
+from castmark.naming.candidates import Candidate
+from castmark.naming.cast import CastMember
+from castmark.naming.claims import Evidence
+from castmark.naming.clues import Clues
+from castmark.naming.fame import Hit
+from castmark.naming.season import Question
+from castmark.perception.speaking.records import Speaking
+from castmark.perception.speech.words import Word
 from castmark.perception.track import Box, Look, Portrait
 from castmark.recipe import Recipe
 from castmark.sources.photos import Photo
-from castmark.store.blobs import Extent
 from castmark.store.columns import Packed, Record
+from castmark.store.records import Lookup, Sources
 
-TitleState = Literal["running", "named", "done", "failed", "stopped"]
+TitleState = Literal["running", "gathered", "named", "done", "failed", "stopped"]
 UnitState = Literal["waiting", "running", "done", "failed"]
 
 
@@ -86,6 +95,39 @@ class Reading(Base):
     error: Mapped[str | None]
 
 
+class Cast(Base):
+    __tablename__ = "casts"
+    id: Mapped[UUID] = mapped_column(primary_key=True)
+    members: Mapped[list[CastMember]] = mapped_column(Record(list[CastMember]))
+
+
+class Search(Base):
+    """One name's image search, as one face pack read it."""
+
+    __tablename__ = "searches"
+    id: Mapped[UUID] = mapped_column(primary_key=True)
+    holder: Mapped[UUID | None] = mapped_column(index=True)
+    """The run at whose end it goes: it failed, or the source's terms forbid keeping it."""
+    error: Mapped[str | None]
+    lasting: Mapped[bool] = mapped_column(default=False)
+    """Other names would fail in the same way."""
+    count: Mapped[int] = mapped_column(default=0)
+    agreeing: Mapped[int] = mapped_column(default=0)
+    model: Mapped[Floats | None] = mapped_column(Packed())
+    best: Mapped[Hit | None] = mapped_column(Record(Hit))
+    top: Mapped[list[Hit]] = mapped_column(Record(list[Hit]), default=list)
+    faces: Mapped[Floats] = mapped_column(Packed(), default=list)
+    made_at: Mapped[datetime] = mapped_column(server_default=func.now())
+
+
+class Pace(Base):
+    """When an outside service may next be called."""
+
+    __tablename__ = "paces"
+    key: Mapped[str] = mapped_column(primary_key=True)
+    next_at: Mapped[datetime]
+
+
 class Title(Base):
     __tablename__ = "titles"
     __table_args__ = (Index(None, "series", "season"),)
@@ -107,7 +149,10 @@ class Title(Base):
     )
     recipe: Mapped[Recipe] = mapped_column(Record(Recipe))
     task_seconds: Mapped[float]
-    gallery_id: Mapped[UUID | None] = mapped_column(ForeignKey("galleries.id"))
+    sources: Mapped[Sources] = mapped_column(Record(Sources))
+    clues: Mapped[Clues] = mapped_column(Record(Clues), default=Clues(), deferred=True)
+    lookups: Mapped[list[Lookup]] = mapped_column(Record(list[Lookup]), default=list, deferred=True)
+    questions: Mapped[list[Question]] = mapped_column(Record(list[Question]), default=list)
     warnings: Mapped[list[str]] = mapped_column(JSONB, default=list)
     holder: Mapped[UUID | None] = mapped_column(index=True)
     """The run that waits for its result; no other may submit it meanwhile."""
@@ -131,6 +176,8 @@ class Version(Base):
     """The blob of sampled frames of each span."""
     batches: Mapped[list[list[float]] | None] = mapped_column(JSONB(none_as_null=True))
     """The start and end of each run of shots that one task takes; null until planned."""
+    sound: Mapped[str | None]
+    """The blob of its 16 kHz sound, if it has any and the recipe needs it."""
     clustered: Mapped[bool] = mapped_column(default=False)
     warnings: Mapped[list[str]] = mapped_column(JSONB, default=list)
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
@@ -141,9 +188,9 @@ class Unit(Base):
 
     __tablename__ = "units"
     id: Mapped[UUID] = mapped_column(primary_key=True)
-    """Derived from its owner, stage and arguments."""
+    """Derived from its owner, stage and key."""
     owner: Mapped[UUID] = mapped_column(index=True)
-    """A title, a version's analysis or a gallery."""
+    """A title, a version's analysis, a gallery, or the run that looks names up."""
     stage: Mapped[str]
     arguments: Mapped[dict[str, Any]] = mapped_column(JSONB)
     needs: Mapped[list[UUID]] = mapped_column(ARRAY(Uuid))
@@ -217,6 +264,8 @@ class ScreenText(Base):
     end: Mapped[float]
     box: Mapped[Box] = mapped_column(Record(Box))
     text: Mapped[str]
+    confidence: Mapped[float]
+    picture: Mapped[Extent] = mapped_column(Record(Extent))
 
 
 class Words(Base):
@@ -228,8 +277,18 @@ class Words(Base):
     start: Mapped[float]
     end: Mapped[float]
     language: Mapped[str]
-    words: Mapped[list[Any]] = mapped_column(JSONB)
-    """The start, end and text of each."""
+    words: Mapped[list[Word]] = mapped_column(Record(list[Word]))
+
+
+class Turn(Base):
+    """Whether a track speaks in a stretch of time, and its voice by the version's recipe."""
+
+    __tablename__ = "turns"
+    track_id: Mapped[UUID] = _owned_by("tracks.id", key=True)
+    start: Mapped[float] = mapped_column(primary_key=True)
+    end: Mapped[float] = mapped_column(primary_key=True)
+    speaking: Mapped[Speaking] = mapped_column(Record(Speaking))
+    voice: Mapped[Floats | None] = mapped_column(Packed())
 
 
 class Cluster(Base):
@@ -246,12 +305,17 @@ class Cluster(Base):
     """It is listed even with no name."""
     headshot: Mapped[UUID]
     """The track whose portrait stands for it."""
-    name: Mapped[str | None]
+    poor: Mapped[bool]
+    """One track that joined nobody, and is too poor to be named by its face alone."""
+    candidate: Mapped[Candidate | None] = mapped_column(Record(Candidate))
+    status: Mapped[Status] = mapped_column(Text, default="unnamed")
     evidence: Mapped[list[Evidence]] = mapped_column(Record(list[Evidence]), default=list)
     person_id: Mapped[UUID | None] = mapped_column(
         ForeignKey("people.id", ondelete="SET NULL"), index=True
     )
-    listed: Mapped[bool] = mapped_column(Computed("prominent OR name IS NOT NULL", persisted=True))
+    listed: Mapped[bool] = mapped_column(
+        Computed("prominent OR candidate IS NOT NULL", persisted=True)
+    )
 
 
 class Person(Base):

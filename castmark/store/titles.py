@@ -1,7 +1,7 @@
 """Titles: their submission, the run that holds them, and their seasons."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from sqlalchemy import ColumnElement, func, select, update
@@ -9,9 +9,12 @@ from sqlalchemy import ColumnElement, func, select, update
 from castmark.recipe import Recipe, key_of
 from castmark.store import units
 from castmark.store.database import Session, lapse_time, lock
+from castmark.store.records import Sources
 from castmark.store.tables import Title
 
-UNFINISHED = ("running", "named")
+IN_SEASON = ("gathered", "named")
+"""Its own steps are done, and it waits for its season's."""
+UNFINISHED = ("running", *IN_SEASON)
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Submission:
     """An address."""
     recipe: Recipe
     task_seconds: float
-    gallery_id: UUID | None = None
+    sources: Sources = field(default_factory=Sources)
     series: str | None = None
     season: int | None = None
 

@@ -7,10 +7,12 @@ from uuid import UUID
 
 from sqlalchemy import delete, insert, select, update
 
+from castmark.extent import Extent
+from castmark.naming.season import Question
+from castmark.perception.speaking.records import Stretch
 from castmark.perception.track import Face, Track
 from castmark.recipe import key_of
 from castmark.store import tables
-from castmark.store.blobs import Extent
 from castmark.store.database import Session
 
 
@@ -88,3 +90,12 @@ def replace_pictures(session: Session, pictures: dict[UUID, Extent]) -> None:
     ]
     if rows:
         session.execute(update(tables.Track), rows)
+
+
+def stretches(session: Session, questions: Sequence[Question]) -> list[Stretch]:
+    asked = tables.Track.id.in_({question.track for question in questions})
+    rows = {row.id: row for row in session.scalars(select(tables.Track).where(asked))}
+    return [
+        Stretch(q.start, q.end, rows[q.track].boxes, rows[q.track].portrait.look.turn)
+        for q in questions
+    ]

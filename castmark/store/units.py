@@ -33,13 +33,13 @@ class Order:
     owner: UUID
     stage: str
     key: dict[str, Any]
-    """What tells it from its like, beside its arguments."""
+    """What tells it from the others of its owner and stage."""
     arguments: dict[str, Any]
     seconds: float = 0
 
     @cached_property
     def id(self) -> UUID:
-        return key_of(self.owner, self.stage, self.key, self.arguments)
+        return key_of(self.owner, self.stage, self.key)
 
 
 def place(session: Session, orders: Sequence[tuple[Order, Sequence[Order]]]) -> dict[UUID, Unit]:

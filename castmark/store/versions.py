@@ -8,7 +8,7 @@ from castmark.media import shots
 from castmark.media.probe import Probe
 from castmark.store import units
 from castmark.store.database import Session
-from castmark.store.tables import Cluster, Shot, Title, Version
+from castmark.store.tables import Cluster, ScreenText, Shot, Title, Version, Words
 
 
 def deliver(session: Session, title: Title, probe: Probe) -> list[UUID]:
@@ -19,11 +19,14 @@ def deliver(session: Session, title: Title, probe: Probe) -> list[UUID]:
     if version is None or version.id != title.version_id:
         void += abandon(session, title)
     if version is None:
-        version = Version(title_id=title.id, fingerprint=probe.fingerprint)
+        version = Version(title_id=title.id, fingerprint=probe.fingerprint, recipe=title.recipe)
         session.add(version)
-    elif version.recipe != title.recipe:
+    elif version.recipe != title.recipe and not (
+        version.clustered and version.recipe.covers(title.recipe)
+    ):
         void.append(_start_afresh(session, version))
-    version.probe, version.recipe = probe, title.recipe
+        version.recipe = title.recipe
+    version.probe = probe
     session.flush()
     units.forgive(session, version.analysis)
     title.version_id, title.probed = version.id, True
@@ -53,6 +56,10 @@ def add_plan(
     version.frames, version.batches, version.warnings = frames, batches, plan.warnings
 
 
+def set_sound(session: Session, version_id: UUID, blob: str | None) -> None:
+    session.get_one(Version, version_id).sound = blob
+
+
 def shots_between(
     session: Session, version_id: UUID, start: float, end: float
 ) -> list[tuple[int, shots.Shot]]:
@@ -70,8 +77,8 @@ def shot_times(session: Session, version_id: UUID) -> list[tuple[float, float]]:
 def _start_afresh(session: Session, version: Version) -> UUID:
     void = version.analysis
     units.drop(session, void)
-    session.execute(delete(Shot).where(Shot.version_id == version.id))
-    session.execute(delete(Cluster).where(Cluster.version_id == version.id))
+    for table in (Shot, Cluster, ScreenText, Words):
+        session.execute(delete(table).where(table.version_id == version.id))
     version.analysis, version.clustered, version.warnings = uuid4(), False, []
-    version.frames = version.batches = None
+    version.frames = version.batches = version.sound = None
     return void

@@ -10,12 +10,24 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "casts",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("members", JSONB(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="casts_pk"),
+    )
+    op.create_table(
         "galleries",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("recipe", JSONB(), nullable=False),
         sa.Column("photos", JSONB(), nullable=False),
         sa.Column("batches", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="galleries_pk"),
+    )
+    op.create_table(
+        "paces",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("next_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("key", name="paces_pk"),
     )
     op.create_table(
         "people",
@@ -46,6 +58,58 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", "model", name="readings_pk"),
     )
     op.create_table(
+        "searches",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("holder", sa.Uuid()),
+        sa.Column("error", sa.Text()),
+        sa.Column("lasting", sa.Boolean(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("agreeing", sa.Integer(), nullable=False),
+        sa.Column("model", sa.LargeBinary()),
+        sa.Column("best", JSONB()),
+        sa.Column("top", JSONB(), nullable=False),
+        sa.Column("faces", sa.LargeBinary(), nullable=False),
+        sa.Column(
+            "made_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False
+        ),
+        sa.PrimaryKeyConstraint("id", name="searches_pk"),
+    )
+    op.create_index("searches_holder_ix", "searches", ["holder"])
+    op.create_table(
+        "titles",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("asset_id", sa.Text()),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("series", sa.Text()),
+        sa.Column("season", sa.Integer()),
+        sa.Column("episode", sa.Integer()),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text()),
+        sa.Column("generation", sa.Integer(), nullable=False),
+        sa.Column("probed", sa.Boolean(), nullable=False),
+        sa.Column("version_id", sa.Uuid()),
+        sa.Column("recipe", JSONB(), nullable=False),
+        sa.Column("task_seconds", sa.Double(), nullable=False),
+        sa.Column("sources", JSONB(), nullable=False),
+        sa.Column("clues", JSONB(), nullable=False),
+        sa.Column("lookups", JSONB(), nullable=False),
+        sa.Column("questions", JSONB(), nullable=False),
+        sa.Column("warnings", JSONB(), nullable=False),
+        sa.Column("holder", sa.Uuid()),
+        sa.Column("held_at", sa.DateTime(timezone=True)),
+        sa.Column(
+            "created_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("now()"),
+            nullable=False,
+        ),
+        sa.PrimaryKeyConstraint("id", name="titles_pk"),
+    )
+    op.create_index("titles_holder_ix", "titles", ["holder"])
+    op.create_index("titles_series_season_ix", "titles", ["series", "season"])
+    op.create_index("titles_state_ix", "titles", ["state"])
+    op.create_index("titles_version_id_ix", "titles", ["version_id"])
+    op.create_table(
         "units",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("owner", sa.Uuid(), nullable=False),
@@ -70,38 +134,6 @@ def upgrade() -> None:
     )
     op.create_index("units_owner_ix", "units", ["owner"])
     op.create_table(
-        "titles",
-        sa.Column("id", sa.Uuid(), nullable=False),
-        sa.Column("asset_id", sa.Text()),
-        sa.Column("source", sa.Text(), nullable=False),
-        sa.Column("series", sa.Text()),
-        sa.Column("season", sa.Integer()),
-        sa.Column("episode", sa.Integer()),
-        sa.Column("state", sa.Text(), nullable=False),
-        sa.Column("error", sa.Text()),
-        sa.Column("generation", sa.Integer(), nullable=False),
-        sa.Column("probed", sa.Boolean(), nullable=False),
-        sa.Column("version_id", sa.Uuid()),
-        sa.Column("recipe", JSONB(), nullable=False),
-        sa.Column("task_seconds", sa.Double(), nullable=False),
-        sa.Column("gallery_id", sa.Uuid()),
-        sa.Column("warnings", JSONB(), nullable=False),
-        sa.Column("holder", sa.Uuid()),
-        sa.Column("held_at", sa.DateTime(timezone=True)),
-        sa.Column(
-            "created_at",
-            sa.DateTime(timezone=True),
-            server_default=sa.text("now()"),
-            nullable=False,
-        ),
-        sa.ForeignKeyConstraint(["gallery_id"], ["galleries.id"], name="titles_gallery_id_fk"),
-        sa.PrimaryKeyConstraint("id", name="titles_pk"),
-    )
-    op.create_index("titles_holder_ix", "titles", ["holder"])
-    op.create_index("titles_series_season_ix", "titles", ["series", "season"])
-    op.create_index("titles_state_ix", "titles", ["state"])
-    op.create_index("titles_version_id_ix", "titles", ["version_id"])
-    op.create_table(
         "versions",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("title_id", sa.Uuid(), nullable=False),
@@ -111,6 +143,7 @@ def upgrade() -> None:
         sa.Column("analysis", sa.Uuid(), nullable=False),
         sa.Column("frames", JSONB()),
         sa.Column("batches", JSONB()),
+        sa.Column("sound", sa.Text()),
         sa.Column("clustered", sa.Boolean(), nullable=False),
         sa.Column("warnings", JSONB(), nullable=False),
         sa.Column(
@@ -135,13 +168,15 @@ def upgrade() -> None:
         sa.Column("seconds", sa.Double(), nullable=False),
         sa.Column("prominent", sa.Boolean(), nullable=False),
         sa.Column("headshot", sa.Uuid(), nullable=False),
-        sa.Column("name", sa.Text()),
+        sa.Column("poor", sa.Boolean(), nullable=False),
+        sa.Column("candidate", JSONB()),
+        sa.Column("status", sa.Text(), nullable=False),
         sa.Column("evidence", JSONB(), nullable=False),
         sa.Column("person_id", sa.Uuid()),
         sa.Column(
             "listed",
             sa.Boolean(),
-            sa.Computed("prominent OR name IS NOT NULL", persisted=True),
+            sa.Computed("prominent OR candidate IS NOT NULL", persisted=True),
             nullable=False,
         ),
         sa.ForeignKeyConstraint(
@@ -193,6 +228,8 @@ def upgrade() -> None:
         sa.Column("end", sa.Double(), nullable=False),
         sa.Column("box", JSONB(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=False),
+        sa.Column("picture", JSONB(), nullable=False),
         sa.ForeignKeyConstraint(
             ["version_id"], ["versions.id"], name="texts_version_id_fk", ondelete="CASCADE"
         ),
@@ -267,6 +304,18 @@ def upgrade() -> None:
             ["track_id"], ["tracks.id"], name="faces_track_id_fk", ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("track_id", "time", name="faces_pk"),
+    )
+    op.create_table(
+        "turns",
+        sa.Column("track_id", sa.Uuid(), nullable=False),
+        sa.Column("start", sa.Double(), nullable=False),
+        sa.Column("end", sa.Double(), nullable=False),
+        sa.Column("speaking", JSONB(), nullable=False),
+        sa.Column("voice", sa.LargeBinary()),
+        sa.ForeignKeyConstraint(
+            ["track_id"], ["tracks.id"], name="turns_track_id_fk", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("track_id", "start", "end", name="turns_pk"),
     )
     op.create_foreign_key(
         "titles_version_id_fk", "titles", "versions", ["version_id"], ["id"], ondelete="SET NULL"

@@ -1,5 +1,6 @@
 """Options that several commands share. Left out, each falls back on its setting."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +25,7 @@ WorkersOption = Annotated[
 ]
 
 
-def choices(text: str, allowed: tuple[str, ...], option: str) -> list[str]:
+def choices(text: str, allowed: Collection[str], option: str) -> list[str]:
     """The items of a comma-separated option."""
     items = [item.strip().lower() for item in text.split(",") if item.strip()]
     for item in items:

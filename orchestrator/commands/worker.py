@@ -9,7 +9,8 @@ from orchestrator.commands.options import DeviceOption, ModelsOption, WorkersOpt
 
 def worker(
     queues: Annotated[
-        str, Option(metavar="Q,…", help="Of control, decode, detect, embed; all by default.")
+        str,
+        Option(metavar="Q,…", help="Of control, decode, detect, embed, ocr, asr; all by default."),
     ] = "",
     models: ModelsOption = None,
     device: DeviceOption = None,

@@ -56,7 +56,9 @@ def result(people=(), duration=100, source="/media/x.mp4", strays=0, warnings=()
 def test_it_says_who_is_on_screen_when_and_why():
     caption = Evidence(kind="caption", time=11.2, detail="ADA EXAMPLE", score=0.5)
     people = [person(evidence=[caption]), person("b", None, [(59.96, 61)])]
-    page = Page(render_report(result(people, warnings=["Ends early"]), {"a": b"jpeg"}, [], []))
+    page = Page(
+        render_report(result(people, warnings=["Ends early"]), {"x/a.jpg": b"jpeg"}, [], [])
+    )
     for expected in [
         "x.mp4",
         "Duration 1 min 40 s",
@@ -92,7 +94,7 @@ def test_many_short_appearances_do_not_fill_the_timeline():
 def test_it_refers_to_nothing_outside_itself():
     faces = [UnassignedFace(0, 1, b"")]
     points = [MapPoint(0, 0, "a", 0), MapPoint(1, 1, None, 0)]
-    html = render_report(result([person()], strays=1), {"a": b"jpeg"}, points, faces)
+    html = render_report(result([person()], strays=1), {"x/a.jpg": b"jpeg"}, points, faces)
     page = Page(html)
     links = [found[key] for _, found in page.elements for key in ("src", "href") if key in found]
     ids = {f"#{found['id']}" for _, found in page.elements if "id" in found}
@@ -110,7 +112,7 @@ def test_users_text_stays_text(text):
     def page(text):
         people = [person(text, text, evidence=[Evidence(kind=text, detail=text)])]
         shown = result(people, source=text, warnings=[text])
-        return Page(render_report(shown, {text: b"jpeg"}, [MapPoint(0, 0, text, 0)], []))
+        return Page(render_report(shown, {f"x/{text}.jpg": b"jpeg"}, [MapPoint(0, 0, text, 0)], []))
 
     odd, plain = page(text), page("plain")
     assert [tag for tag, _ in odd.elements] == [tag for tag, _ in plain.elements]

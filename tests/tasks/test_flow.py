@@ -102,7 +102,7 @@ def farm(app, database, models, tmp_path):
     return Farm(Flow(Library(database, Blobs(tmp_path / "blobs")), app), models)
 
 
-TITLE = ("probe", "decode", "plan", "detect", "embed", "cluster", "name")
+TITLE = ("probe", "decode", "plan", "detect", "embed", "cluster", "clues", "name")
 
 
 def test_advancing_twice_sends_once(farm, video):
@@ -202,11 +202,11 @@ def test_a_title_that_a_live_run_holds_is_not_submitted_again(farm, video):
 def test_a_season_waits_for_its_titles_and_not_for_failed_ones(farm, video, tmp_path):
     (copy := tmp_path / "copy.mp4").write_bytes(video.read_bytes())
     first, second = (farm.submit(path, series="Show", season=1) for path in (video, copy))
-    farm.do(*TITLE[:-1])
+    farm.do(*TITLE[:-2])
     last = farm.submit(tmp_path / "gone.mp4", series="Show", season=1)
-    farm.do("name")
-    assert farm.waiting("season") == []
-    farm.do("probe", "season")
+    farm.do("clues")
+    assert farm.waiting("name") == []
+    farm.do("probe", "name", "season")
     assert [farm.title(t).state for t in (first, second, last)] == ["done", "done", "failed"]
     assert {p.id for p in farm.people(first)} == {p.id for p in farm.people(second)}
 
