@@ -3,6 +3,7 @@
 import csv
 import json
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -27,12 +28,14 @@ X264 = {
 }
 
 
-def narrate() -> NDArray[np.float32]:
+def load_voice() -> Any:
     from piper import PiperVoice
 
-    voice = PiperVoice.load(
-        hf_hub_download(VOICES, VOICE), hf_hub_download(VOICES, f"{VOICE}.json")
-    )
+    return PiperVoice.load(hf_hub_download(VOICES, VOICE), hf_hub_download(VOICES, f"{VOICE}.json"))
+
+
+def narrate() -> NDArray[np.float32]:
+    voice = load_voice()
     sound = np.zeros(round(SHOTS[-1].end * VOICE_RATE), np.float32)
     for shot in SHOTS:
         at = round((shot.start + BREATH_SECONDS) * VOICE_RATE)

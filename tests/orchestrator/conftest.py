@@ -9,6 +9,8 @@ from uuid import uuid4
 import psutil
 import pytest
 
+from benchmarks.measuring import FACES_ONLY
+
 DEADLINE = 240
 
 
@@ -40,6 +42,9 @@ class Castmark:
 
     def __call__(self, *arguments, status=0, **settings):
         return self.wait(self.start(*arguments, **settings), status)
+
+    def faces(self, *arguments, **options):
+        return self("run", *arguments, *FACES_ONLY, **options)
 
     def wait(self, process, status=0):
         out, err = process.communicate(timeout=DEADLINE)

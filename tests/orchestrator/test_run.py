@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from sqlalchemy import select
 
+from benchmarks.measuring import FACES_ONLY
 from castmark.evaluation.scoring import score_files
 from castmark.store.tables import Face, Unit
 from orchestrator.stack.redis import embedded_redis
@@ -68,8 +69,8 @@ def test_tracks_do_not_depend_on_how_work_was_cut(castmark, examples, tmp_path):
     results = []
     for workers, seconds in ((1, 600), (4, 0)):
         library = tmp_path / f"library-{workers}"
-        castmark(
-            "run", examples / "sample.mp4", workers=workers, task_seconds=seconds, library=library
+        castmark.faces(
+            examples / "sample.mp4", workers=workers, task_seconds=seconds, library=library
         )
         tracks = castmark.result("sample")["tracks"]
         people = list(dict.fromkeys(track["person"] for track in tracks))
@@ -83,7 +84,7 @@ def test_bad_files_fail_alone_with_one_line_each(castmark, examples, tmp_path):
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "text.mp4").write_text("Access denied")
     (tmp_path / "cut.mp4").write_bytes((examples / "sample.mp4").read_bytes()[:400_000])
-    _, err = castmark("run", "gone.mp4", "*.mp4", status=1)
+    _, err = castmark.faces("gone.mp4", "*.mp4", status=1)
     causes = dict(line.split(": ", 1) for line in err.splitlines() if "%" not in line)
     assert sorted(causes) == ["cut.mp4", "empty.mp4", "gone.mp4", "text.mp4"]
     assert "empty" in causes["empty.mp4"]
@@ -99,7 +100,7 @@ def test_videos_of_one_name_never_overwrite_each_other(castmark, tmp_path):
     ):
         clip(tmp_path / folder / "x.mp4", *people)
     for videos in (["a", "b/x.mp4"], ["c"], ["d"]):
-        castmark("run", *videos, "--photos", PHOTOS)
+        castmark.faces(*videos, "--photos", PHOTOS)
     found = [names(castmark.result(name)) for name in ("a/x", "b/x", "x", "d/x")]
     assert found == [[HOPPER], [COLLINS], [COLLINS, HOPPER], [COLLINS]]
 
@@ -107,7 +108,7 @@ def test_videos_of_one_name_never_overwrite_each_other(castmark, tmp_path):
 def test_any_file_name_and_any_persons_name_stay_text(castmark, tmp_path):
     clip(tmp_path / "x.mp4", HOPPER).rename(tmp_path / os.fsdecode(b"[bold] 100%d? \xff#.mp4"))
     name = "<b>[red]..\\'; DROP"
-    out, _ = castmark("run", ".", "--photos", photos_of(tmp_path / "photos", **{name: HOPPER}))
+    out, _ = castmark.faces(".", "--photos", photos_of(tmp_path / "photos", **{name: HOPPER}))
     [person] = castmark.result("[bold] 100%d? \\xff#")["people"]
     assert (person["name"], person["headshot"].rpartition("/")[2]) == (name, "b-red-drop.jpg")
     assert name in out
@@ -115,12 +116,12 @@ def test_any_file_name_and_any_persons_name_stay_text(castmark, tmp_path):
 
 def test_a_second_run_redoes_only_what_changed(castmark, tmp_path, database, database_url):
     def run(*options):
-        castmark("run", "x.mp4", *options, database_url=database_url)
+        castmark.faces("x.mp4", *options, database_url=database_url)
         with database.transaction() as session:
             done = dict(session.execute(select(Unit.id, Unit.stage)).all())
         redone = {stage for unit, stage in done.items() if unit not in before}
         before.update(done)
-        return redone - {"probe", "name", "season"}, names(castmark.result("x"))
+        return redone - {"probe", "clues", "name", "season"}, names(castmark.result("x"))
 
     before, analysis = {}, {"decode", "plan", "detect", "embed", "cluster"}
     clip(tmp_path / "x.mp4", HOPPER, COLLINS)
@@ -150,9 +151,9 @@ def test_a_named_person_is_listed_however_brief(castmark, tmp_path):
         [scene((HOPPER, 60))] * 60 + [scene((COLLINS, 300), seed=1)] * 5,
         rate=10,
     )
-    castmark("run", "x.mp4")
+    castmark.faces("x.mp4")
     assert [track["person"] is None for track in castmark.result("x")["tracks"]] == [False, True]
-    castmark("run", "x.mp4", "--photos", PHOTOS)
+    castmark.faces("x.mp4", "--photos", PHOTOS)
     assert [(p["name"], p["screen_time"]) for p in castmark.result("x")["people"]] == [
         (HOPPER, 6),
         (COLLINS, 0.5),
@@ -164,7 +165,7 @@ def test_a_headshot_comes_from_the_full_size_frame(castmark, tmp_path):
     for scale in (1, 2):
         picture = scene((HOPPER, 60), width=1280 * scale, height=720 * scale, size=170 * scale)
         write_video(tmp_path / f"{scale}.mp4", [picture] * 5, rate=10)
-    castmark("run", "1.mp4", "2.mp4")
+    castmark.faces("1.mp4", "2.mp4")
     for scale in (1, 2):
         [person] = castmark.result(scale)["people"]
         heights.append(Image.open(tmp_path / "castmark-results" / person["headshot"]).height)
@@ -175,7 +176,7 @@ def test_a_headshot_comes_from_the_full_size_frame(castmark, tmp_path):
     "how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
 )
 def test_a_stopped_run_leaves_no_process_and_the_next_finishes(castmark, examples, how):
-    arguments = ("run", examples / "sample.mp4", "--photos", PHOTOS)
+    arguments = ("run", examples / "sample.mp4", "--photos", PHOTOS, *FACES_ONLY)
     process = castmark.start(*arguments)
     castmark.until_working()
     os.killpg(process.pid, how)
@@ -195,7 +196,7 @@ def test_two_runs_at_once_each_get_their_own_names(castmark, tmp_path):
         videos = ["shared.mp4", clip(tmp_path / f"{name}.mp4", HOPPER)]
         photos = photos_of(tmp_path / f"photos-{name}", **{name: HOPPER})
         runs[name] = castmark.start(
-            "run", *videos, "--photos", photos, "--out", name, "--series", "Show"
+            "run", *videos, "--photos", photos, "--out", name, "--series", "Show", *FACES_ONLY
         )
     for name, process in runs.items():
         castmark.wait(process)
@@ -217,7 +218,7 @@ def test_a_farm_of_separate_pools_does_the_same_job(castmark, tmp_path, database
             castmark.start("worker", "--queues", q, **farm)
             for q in ("control,decode", "detect,embed")
         ]
-        castmark("run", "x.mp4", "--photos", PHOTOS, **farm)
+        castmark.faces("x.mp4", "--photos", PHOTOS, **farm)
         for pool in pools:
             pool.terminate()
         for pool in pools:
@@ -233,6 +234,10 @@ def test_a_farm_of_separate_pools_does_the_same_job(castmark, tmp_path, database
         (["run", "x.mp4", "--season", "1"], {}, "--series"),
         (["run", "x.mp4", "--photos", "gone"], {}, "gone: no such folder"),
         (["run", "x.mp4", "--out", "x.mp4/out"], {}, "cannot be written"),
+        (["run", "x.mp4", "--cast", "gone.txt"], {}, "gone.txt"),
+        (["run", "x.mp4", "--cast-source", "tvmaze"], {}, "--series"),
+        (["run", "x.mp4", "--search", "brave"], {}, "CASTMARK_BRAVE_KEY"),
+        (["run", "x.mp4", "--language", "xx"], {}, "not a language"),
         (["run", "x.mp4"], {"models": "gone"}, "castmark models fetch"),
         (["run", "x.mp4"], {"device": "tpu"}, "CASTMARK_DEVICE"),
         (["run", "x.mp4"], {"database_url": "postgresql:///x?host=/nowhere"}, "cannot be reached"),

@@ -2,33 +2,27 @@ from uuid import uuid4
 
 import numpy as np
 
-from castmark.arrays import unit
-from castmark.naming.matching import BARS, Subject
-from castmark.naming.photos import learn_people, name_people
+from castmark.naming.photos import learn_people
 from castmark.naming.references import PhotoFaces, build_reference
+from castmark.naming.season import Episode, Figure
 from castmark.naming.series import Appearance, link_people
-
-ARCFACE = BARS["buffalo_s"]
-AXES = np.eye(512, dtype=np.float32)
-ADA, BOB, EVE = AXES[:3]
-_noises = iter(AXES[10:])
-
-
-def view(face, likeness=0.8):
-    return (likeness * face + (1 - likeness**2) ** 0.5 * next(_noises)).astype(np.float32)
-
-
-def photo(*faces, sizes=None):
-    sizes = np.array(sizes or [100] * len(faces), np.float32)
-    return PhotoFaces(np.stack([view(face) for face in faces]), sizes, np.ones_like(sizes))
+from tests.naming.episodes import (
+    ADA,
+    ARCFACE,
+    BOB,
+    EVE,
+    figure,
+    labels,
+    name,
+    photo,
+    subject,
+    view,
+    who,
+)
 
 
 def reference(*photos):
     return build_reference(photos, ARCFACE.same_person)
-
-
-def subject(embedding, seconds=10, quality=0.9, beside=()):
-    return Subject(unit(embedding), quality, seconds, frozenset(beside))
 
 
 def names(subjects, **people):
@@ -36,8 +30,9 @@ def names(subjects, **people):
         (name, "1.jpg", PhotoFaces(face[None], np.ones(1), np.ones(1)))
         for name, face in people.items()
     ]
-    named = name_people(subjects, learn_people(photos, ARCFACE), ARCFACE)
-    return [named[place].name if place in named else None for place in range(len(subjects))]
+    known, figures = learn_people(photos, ARCFACE), [Figure(own, []) for own in subjects]
+    episode = Episode(figures, photos=known, photographed=[*map(who, people)], skip={"expansion"})
+    return labels(name(episode))
 
 
 def test_a_stray_photo_is_left_out():
@@ -65,7 +60,7 @@ def test_photos_that_leave_it_open_give_no_model_and_a_warning():
     assert ["b.jpg: no face" in known.warnings[0], "photos of Ada" in known.warnings[1]] == [
         True
     ] * 2
-    assert name_people([subject(ADA)], known, ARCFACE) == {}
+    assert labels(name(Episode([figure(ADA)], photos=known))) == [None]
 
 
 def test_a_stranger_gets_no_name():
