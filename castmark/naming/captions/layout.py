@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from castmark.naming.captions.joining import Writing
 from castmark.perception.track import Box
@@ -20,6 +21,8 @@ class Layout:
 
     def __init__(self, writings: Sequence[Writing], aspect: float) -> None:
         self._aspect = aspect
+        # A logo neighbours every caption of a title, and its own neighbours are costly to find.
+        self.companions = cache(self._companions)
         self._slots: defaultdict[int, list[Writing]] = defaultdict(list)
         for writing in writings:
             for slot in _slots(writing.start, writing.end):
@@ -29,7 +32,7 @@ class Layout:
         near = (writing for slot in _slots(start, end) for writing in self._slots.get(slot, ()))
         return [other for other in dict.fromkeys(near) if other.start < end and start < other.end]
 
-    def companions(self, line: Writing) -> list[Writing]:
+    def _companions(self, line: Writing) -> list[Writing]:
         """The lines that are shown for at least half of this one's time."""
         return [
             other

@@ -47,12 +47,18 @@ def test_a_name_whose_role_changes_is_one_caption():
 
 
 def test_work_grows_with_the_length_of_a_title_and_no_faster(monkeypatch):
-    stacked, compared = layout._stacked, []
-    monkeypatch.setattr(layout, "_stacked", lambda *pair: compared.append(1) or stacked(*pair))
+    during, compared = layout.Layout.during, []
+
+    def counted(*arguments):
+        found = during(*arguments)
+        compared.extend(found)
+        return found
+
+    monkeypatch.setattr(layout.Layout, "during", counted)
 
     def comparisons(count):
         compared.clear()
-        lines = [line("News Channel", 0.05, 0, 10 * count)]
+        lines = [line("NEWS CHANNEL 4", 0.58, 0, 10 * count)]
         for start in range(0, 10 * count, 10):
             lines += stack("Ada Example", "Engineer", start=start, end=start + 4)
         assert len(captions(lines)) == count

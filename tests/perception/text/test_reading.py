@@ -3,7 +3,6 @@ import pytest
 from PIL import Image
 from pydantic import TypeAdapter
 
-from castmark.perception.jpeg import from_jpeg
 from castmark.perception.text.engines import load_reader
 from castmark.perception.text.lines import TextLine
 from castmark.perception.text.reading import read_piece
@@ -47,7 +46,8 @@ def test_a_caption_has_its_span_its_place_and_a_crop_that_shows_it(reader):
     room = (np.multiply(line.box, SIZE * 2) - ink(NAME)) * (-1, -1, 1, 1)
     assert ((room >= 0) & (room < 44)).all(), "holds the letters, and less than their size more"
     assert len(crop) < 15_000
-    assert reader.recognize(from_jpeg(crop))[0] == NAME
+    still, _ = film(0.25, lambda image, _: image)
+    assert [shown.text for shown, _ in read_piece(still, [crop], reader)] == [NAME]
     assert TypeAdapter(TextLine).validate_json(TypeAdapter(TextLine).dump_json(line)) == line
 
 
