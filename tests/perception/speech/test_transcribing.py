@@ -77,24 +77,36 @@ def test_scattered_speech_shares_one_window_and_keeps_its_times(chatter):
     assert all(word.end - word.start < 0.6 and (word.start + 0.5) % 20 < 5.2 for word in words)
 
 
-FAILURES = {
-    "loop": lambda words: ([Word(w.start, w.end, "again") for w in words * 3], -0.1),
-    "guess": lambda words: (words, -1.5),
-    "early end": lambda words: (words[:5], -0.1),
-}
+def looping(words):
+    return [Word(word.start, word.end, "again") for word in words for _ in range(9)]
 
 
-@pytest.mark.parametrize("failure", FAILURES)
-def test_a_failed_window_is_heard_again_in_halves(chatter, failure):
-    engine = Scripted(lambda words, s: FAILURES[failure](words) if s > 19 else (words, -0.1))
+@pytest.mark.parametrize(
+    ("fail", "windows"),
+    [
+        (lambda words: (words[:5], -0.1), 2),
+        (lambda words: (words[:5] + words[20:], -0.1), 2),
+        (lambda words: (words[:5] + looping(words[5:]), -0.1), 2),
+        (lambda words: (words[20:], -0.1), 3),
+        (lambda words: (words, -1.5), 3),
+    ],
+    ids=["early end", "gap", "loop", "late start", "guess"],
+)
+def test_what_was_skipped_is_heard_again(chatter, fail, windows):
+    engine = Scripted(lambda words, seconds: fail(words) if seconds > 19 else (words, -0.1))
     words = words_of(listen(chatter[: 20 * RATE], engine))
-    assert len(engine.windows) == 3
+    assert len(engine.windows) == windows
     assert len(words) == pytest.approx(40, abs=2)
     assert "again" not in {word.text for word in words}
 
 
-@pytest.mark.parametrize("failure", ["loop", "guess"])
-def test_what_fails_twice_gives_no_words(chatter, failure):
-    engine = Scripted(lambda words, _: FAILURES[failure](words))
+def test_a_second_try_that_adds_little_changes_nothing(chatter):
+    engine = Scripted(lambda words, seconds: (words[:20] if seconds > 19 else words[:1], -0.1))
+    assert len(words_of(listen(chatter[: 20 * RATE], engine))) == 20
+
+
+@pytest.mark.parametrize("fail", [lambda w, _: (looping(w), -0.1), lambda w, _: (w, -1.5)])
+def test_what_always_fails_gives_no_words_and_ends(chatter, fail):
+    engine = Scripted(fail)
     assert listen(chatter[: 20 * RATE], engine) == []
-    assert len(engine.windows) == 3
+    assert len(engine.windows) <= 7
