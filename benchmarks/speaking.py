@@ -1,6 +1,6 @@
 """How well mouths tell who is speaking, frame by frame, on the tracks of `castmark run`.
 
-Clips with a `.speakers.tsv` set the thresholds. Clips with an `.rttm` are held out.
+Clips with a `.speakers.tsv` set the thresholds. Clips with an `.rttm` are only scored.
 """
 
 import argparse
@@ -96,9 +96,18 @@ def examples(clip: Clip, longest: float) -> Iterator[Example]:
         yield Example(mouth, audio, speaks, voiced)
 
 
+def shifted(audio: Floats) -> Floats:
+    return np.roll(audio, len(audio) // 2)
+
+
 def print_fit(found: Sequence[Example]) -> None:
-    rows = np.concatenate([terms(measure_cues(e.mouth, e.audio))[e.voiced] for e in found])
-    fit = LogisticRegression().fit(rows, np.concatenate([e.speaks[e.voiced] for e in found]))
+    """Actors wait their turn and guests do not, so each example also counts under crosstalk."""
+    rows, labels = [], []
+    for e in found:
+        for audio in (e.audio, e.audio + shifted(e.audio)):
+            rows.append(terms(measure_cues(e.mouth, audio))[e.voiced])
+            labels.append(e.speaks[e.voiced])
+    fit = LogisticRegression().fit(np.concatenate(rows), np.concatenate(labels))
     print("weights", np.append(fit.coef_, fit.intercept_).round(1).tolist())
 
 
@@ -114,9 +123,9 @@ def print_tuning(found: Sequence[Example], longest: float) -> None:
         f"listeners taken for speakers {answers[~speaks].mean():.3f}"
     )
     talkers = [e for e in found if (e.speaks & e.voiced).mean() > 0.5]
-    for kind, shift in (("own", 0), ("shifted", 0.5)):
+    for kind in ("own", "shifted"):
         told = [
-            find_speaking(e.mouth, np.roll(e.audio, int(shift * len(e.audio)))) for e in talkers
+            find_speaking(e.mouth, e.audio if kind == "own" else shifted(e.audio)) for e in talkers
         ]
         print(
             f"  {len(told)} talkers under their {kind} sound: "
@@ -136,7 +145,7 @@ def read_boxes(video: Path) -> Truth:
     return Truth(rows[:, 0] / rate, rows[:, 2:] / (size * 2), speakers, [1 / rate] * len(rows))
 
 
-def print_held_out(clip: Clip, longest: float) -> None:
+def print_scored(clip: Clip, longest: float) -> None:
     """Every labelled face of every frame counts; one that is not tracked or judged is quiet."""
     truth = read_boxes(clip.video)
     speakers, tracks = np.array(truth.identities), np.array(pair(truth, clip.tracks))
@@ -191,7 +200,7 @@ def main() -> None:
     for rttm in sorted(options.clips.glob("*.rttm")):
         clip = Clip.read(rttm.with_suffix(".mp4"), options.results)
         for longest in LENGTHS:
-            print_held_out(clip, longest)
+            print_scored(clip, longest)
         print_cost(clip)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from faster_whisper.vad import get_vad_model
 from numpy.typing import NDArray
+from scipy.ndimage import label
 
 from castmark.arrays import Floats, Times
 from castmark.media.audio import RATE
@@ -30,10 +31,12 @@ class Bars:
     """An upper face that changes faster is blurred, covered or lost by its track."""
     still: float = 0.015
     """A slower mouth is at rest, however well its noise happens to match the sound."""
-    weights: tuple[float, float, float, float] = (6.4, -4.8, 9.7, 0.9)
+    weights: tuple[float, float, float, float] = (5.0, -3.5, 10.3, 0.5)
     """Of `terms`, and a constant: a logistic fit, which `benchmarks.speaking --fit` repeats."""
-    odds: float = 1.0
-    """The log odds above which a face speaks. Raise it for fewer false speakers and more misses."""
+    sure: float = 1.0
+    """Log odds that a turn must reach. Raise it for fewer false speakers and more misses."""
+    likely: float = -1.0
+    """Log odds above which such a turn goes on."""
     voice: float = 0.5
     """The voice detector's probability above which speech is heard."""
     pause: float = 0.4
@@ -60,7 +63,8 @@ def find_speaking(mouth: Mouth, audio: Floats, bars: Bars = BARS) -> Speaking:
         return Speaking([], judged=False)
     odds = terms(cues) @ bars.weights[:-1] + bars.weights[-1]
     heard = hear_voice(audio, cues.times - mouth.start) > bars.voice
-    talking = (odds > bars.odds) & (cues.mouth > bars.still) & heard
+    runs, _ = label((odds > bars.likely) & (cues.mouth > bars.still))
+    talking = np.isin(runs, runs[(runs > 0) & (odds > bars.sure) & heard]) & heard
     turns = _turns(talking, bars)
     intervals = [(mouth.start + start, min(mouth.start + end, mouth.end)) for start, end in turns]
     return Speaking(intervals, True, float(cues.synchrony[talking].mean()) if turns else 0.0)

@@ -45,23 +45,23 @@ def measure_cues(mouth: Mouth, audio: Floats) -> Cues:
     steps = int((mouth.end - mouth.start) / STEP_SECONDS + 1e-6)
     times = mouth.start + (np.arange(steps, dtype=np.float64) + 0.5) * STEP_SECONDS
     opening, stirring = (
-        np.stack([np.interp(times, mouth.times, strip) for strip in changes.cumsum(axis=0).T], 1)
+        np.interp(times, mouth.times, changes.cumsum())
         for changes in (mouth.opening, mouth.stirring)
     )
-    synchrony = _synchrony(_syllables(opening.mean(axis=1)), _syllables(_loudness(audio, steps)))
+    synchrony = _synchrony(_syllables(opening), _syllables(_loudness(audio, steps)))
     return Cues(times, _motion(opening), _motion(stirring), synchrony)
 
 
 def _syllables(signal: Times) -> Times:
-    fine, coarse = (gaussian_filter1d(signal, blur, axis=0) for blur in (JITTER_BLUR, DRIFT_BLUR))
+    fine, coarse = (gaussian_filter1d(signal, blur) for blur in (JITTER_BLUR, DRIFT_BLUR))
     return np.asarray(fine - coarse)
 
 
 def _motion(positions: Times) -> Times:
-    speeds = _syllables(np.diff(positions, axis=0)) / STEP_SECONDS
+    speeds = _syllables(np.diff(positions)) / STEP_SECONDS
     # A mean of roots heeds steady motion more than one jolt.
-    usual = uniform_filter1d(np.sqrt(np.abs(speeds)), MOTION_WINDOW, axis=0) ** 2
-    return np.asarray(np.pad(usual.mean(axis=1), (1, 0), "edge") + NOISE)
+    usual = uniform_filter1d(np.sqrt(np.abs(speeds)), MOTION_WINDOW) ** 2
+    return np.asarray(np.pad(usual, (1, 0), "edge") + NOISE)
 
 
 def _loudness(audio: Floats, steps: int) -> Times:

@@ -8,9 +8,6 @@ import numpy as np
 
 from castmark.arrays import Floats, Times
 
-STRIPS = 7
-"""The middle of a face is measured in this many upright strips."""
-
 IN_STEP = 0.3
 """Most speakers' synchrony is higher, and that of most who talk under another's voice is lower."""
 
@@ -39,7 +36,7 @@ class Mouth:
     times: Times
     """(frames,)"""
     opening: Floats
-    """(frames, STRIPS): how far the lower lip left the nose since the frame before, in faces."""
+    """(frames,): how far the lower lip left the nose since the frame before, in face heights."""
     stirring: Floats
     """The same for the nose and the eyes, which only a moving head or noise can part."""
 
@@ -57,7 +54,7 @@ class Speaking:
 def mouths_to_bytes(mouths: Sequence[Mouth]) -> bytes:
     buffer = io.BytesIO()
     heads = [(m.start, m.end, m.size, m.turn, len(m.times)) for m in mouths]
-    nothing = np.empty((0, STRIPS), np.float32)
+    nothing = np.empty(0, np.float32)
     np.savez(
         buffer,
         allow_pickle=False,
