@@ -17,9 +17,10 @@ import scenedetect
 from PIL import Image, ImageDraw
 
 from castmark.media.container import open_video
-from castmark.media.decode import decode, frames_at
+from castmark.media.decode import decode
 from castmark.media.probe import probe
 from castmark.media.shots import plan_shots
+from castmark.media.stills import frames_at
 
 T = TypeVar("T")
 SAMPLES_PER_SECOND = 4.0

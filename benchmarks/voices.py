@@ -16,7 +16,8 @@ from benchmarks.measuring import hardware
 from castmark.arrays import Floats, unit
 from castmark.media.audio import RATE
 from castmark.models.extras import locate_extra
-from castmark.perception.voices import SAME_VOICE, VoiceEmbedder, load_voices
+from castmark.perception.speaking.records import SAME_VOICE
+from castmark.perception.voices import VoiceEmbedder, load_voices
 
 Utterance = tuple[str, Floats]
 """A speaker, and their sound or its embedding."""

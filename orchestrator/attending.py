@@ -25,6 +25,7 @@ class Attendant:
         self._waiting = deque(submissions)
         self._in_flight = in_flight
         self._holder = uuid4()
+        self._refused = False
         self._held: dict[UUID, Submission] = {}
 
     @contextmanager
@@ -60,8 +61,14 @@ class Attendant:
             if not ended:
                 time.sleep(POLL_SECONDS)
 
+    @property
+    def kept_waiting(self) -> bool:
+        """All that is left is held by other runs."""
+        return self._refused and not self._held
+
     def _admit(self, room: int) -> None:
         admitted: list[UUID] = []
+        self._refused = False
         for _ in range(len(self._waiting)):
             if len(admitted) >= room:
                 break
@@ -72,6 +79,7 @@ class Attendant:
                     admitted.append(submission.title_id)
                 else:
                     self._waiting.append(submission)
+                    self._refused = True
         for title_id in admitted:
             self._flow.advance(title_id)
 

@@ -24,6 +24,9 @@ class Display:
             Console(stderr=stderr, markup=False, highlight=False, emoji=False)
             for stderr in (False, True)
         )
+        if self._out.is_terminal and self._err.is_terminal:
+            # What is printed past the bars' console would be drawn over.
+            self._out = self._err
         self._bars = progress.Progress(
             progress.TextColumn(
                 "{task.description}", markup=False, table_column=Column(max_width=40, no_wrap=True)
@@ -33,7 +36,7 @@ class Display:
             progress.TimeRemainingColumn(),
             console=self._err,
             transient=True,
-            redirect_stdout=self._out.is_terminal,
+            redirect_stdout=False,
             disable=not self._err.is_terminal,
             refresh_per_second=4,
         )

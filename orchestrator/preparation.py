@@ -12,6 +12,7 @@ from castmark.models.extras import locate_extra
 from castmark.models.files import locate
 from castmark.naming.cast import CastMember
 from castmark.perception.speech.engines import check_engine as check_speech_engine
+from castmark.perception.text.engines import check_engine as check_text_engine
 from castmark.recipe import Recipe, Speech
 from castmark.settings import Settings
 from castmark.sources.casts import look_up_cast
@@ -59,6 +60,7 @@ def choose_recipe(library: Library, settings: Settings, request: Request) -> Rec
     text = speech = voice = None
     if "text" not in request.skip:
         text = settings.text_engine
+        check_text_engine(text)
     if "speech" not in request.skip:
         check_speech_engine(settings.speech_engine)
         speech = Speech(

@@ -52,6 +52,8 @@ def run_batch(site: Site, batch: Batch, display: Display) -> bool:
         with attendant.holding(), display.live():
             for seen in attendant.watch():
                 site.check_pool()
+                if attendant.kept_waiting:
+                    display.warn("waiting for another run that is working on the same video")
                 display.progress(
                     {names[k][0]: t.done for k, t in seen.items() if t.state == "running"}
                 )

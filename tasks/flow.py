@@ -64,7 +64,9 @@ class Flow:
         """The part of a step's chord that no worker has, marked as sent."""
         placed = units.place(session, list(step.orders()))
         for unit in placed.values():
-            if unit.state == "failed":
+            if unit.state == "failed" and step.optional and unit.id != step.callback.id:
+                unit.state = "done"
+            elif unit.state == "failed":
                 raise _StepFailedError(unit.error)
         broker, now = self._broker_life(), units.now(session)
         header = [[placed[order.id] for order in chain] for chain in step.header]

@@ -1,20 +1,17 @@
 """Tasks that read the source, and the callback that finds its shots."""
 
-import logging
 from uuid import UUID
 
 from castmark.addresses import path_of
-from castmark.errors import InputError
 from castmark.library import kept_of, scratch_of
 from castmark.media import decode as decoding
 from castmark.media import probe as probing
 from castmark.media.shots import plan_shots
+from castmark.media.stills import frames_at
 from castmark.perception.pieces import cut_pieces, deal
 from castmark.perception.portraits import cut_portrait
 from castmark.store import clusters, titles, tracks, versions
 from tasks.work import Work, stage
-
-log = logging.getLogger(__name__)
 
 
 @stage
@@ -56,12 +53,8 @@ def headshots(work: Work, title_id: str) -> None:
     path, version = path_of(work.title(title_id).source), work.version(title_id)
     with work.library.database.transaction() as session:
         chosen = clusters.reduced_headshots(session, version)
-    frames = decoding.frames_at(path, version.probe, [track.portrait.time for track in chosen])
-    try:
-        jpegs = [cut_portrait(f, t.portrait.frame) for t, f in zip(chosen, frames, strict=True)]
-    except InputError as error:
-        log.warning("headshots stay as they were cut from the sampled frames: %s", error)
-        chosen, jpegs = [], []
+    frames = frames_at(path, version.probe, [track.portrait.time for track in chosen])
+    jpegs = [cut_portrait(f, t.portrait.frame) for t, f in zip(chosen, frames, strict=True)]
     extents = work.library.blobs.write(work.blob(kept_of(version.analysis)), jpegs)
     with work.commit() as session:
         tracks.replace_pictures(session, {t.id: e for t, e in zip(chosen, extents, strict=True)})

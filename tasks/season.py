@@ -93,6 +93,8 @@ def _link(session: Session, group: Sequence[Title]) -> None:
 
 def _appearances(session: Session, listed: list[Cluster]) -> list[Appearance]:
     return [
-        Appearance(figure.subject, people.id_for(cluster), named=cluster.candidate is not None)
+        Appearance(
+            figure.subject, people.id_for(session, cluster), named=cluster.candidate is not None
+        )
         for cluster, figure in zip(listed, clusters.as_figures(session, listed), strict=True)
     ]

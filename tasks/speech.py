@@ -1,13 +1,11 @@
 """Tasks that listen: for words, and for who is speaking with what voice."""
 
-import logging
 from functools import partial
 from uuid import UUID
 
 import numpy as np
 
 from castmark.addresses import path_of
-from castmark.errors import InputError
 from castmark.library import kept_of, scratch_of
 from castmark.media.audio import extract_audio
 from castmark.naming.season import Answer, Question
@@ -17,8 +15,6 @@ from castmark.store.tables import Version
 from tasks.stored import read_sound
 from tasks.work import Work, stage
 from workers import node
-
-log = logging.getLogger(__name__)
 
 Asked = list[tuple[str, float, float]]
 
@@ -53,11 +49,7 @@ def mouths(work: Work, title_id: str, questions: Asked) -> None:
     title, version = work.title(title_id), work.version(title_id)
     with work.library.database.transaction() as session:
         stretches = tracks.stretches(session, _parse(questions))
-    try:
-        filmed = film_mouths(path_of(title.source), version.probe, stretches)
-    except InputError as error:
-        log.warning("who is speaking stays unknown: %s", error)
-        filmed = []
+    filmed = film_mouths(path_of(title.source), version.probe, stretches)
     work.library.blobs.write(work.blob(scratch_of(version.analysis)), [mouths_to_bytes(filmed)])
     work.finish()
 
@@ -65,7 +57,8 @@ def mouths(work: Work, title_id: str, questions: Asked) -> None:
 @stage
 def voices(work: Work, title_id: str, questions: Asked) -> None:
     version = work.version(title_id)
-    filmed = mouths_from_bytes(work.library.blobs.read(work.needs[0].output[0]))
+    films = map(work.library.blobs.read, work.needs[0].output)
+    filmed = [mouth for film in films for mouth in mouths_from_bytes(film)]
     answers = [_answer(work, version, mouth) for mouth in filmed]
     with work.commit() as session:
         perceived.add_answers(session, list(zip(_parse(questions), answers, strict=False)))

@@ -24,6 +24,8 @@ QUESTIONS_A_TASK = 10
 class Step:
     header: Sequence[Chain]
     callback: Order
+    optional: bool = False
+    """The callback does without what a failed part of the header would have given."""
 
     def orders(self) -> Iterator[tuple[Order, Sequence[Order]]]:
         """Each order, with those that must be done before it."""
@@ -49,9 +51,11 @@ def title_step(session: Session, title: Title) -> Step:
 def season_step(session: Session, titles: Sequence[Title]) -> Step:
     generations = {"generations": {str(title.id): title.generation for title in titles}}
     if any(title.state == "gathered" for title in titles):
-        return Step(_searching(titles), Order(titles[0].id, "name", generations, generations))
+        return Step(
+            _searching(titles), Order(titles[0].id, "name", generations, generations), optional=True
+        )
     header = [chain for title in titles for chain in _revisiting(session, title)]
-    return Step(header, Order(titles[0].id, "season", generations, generations))
+    return Step(header, Order(titles[0].id, "season", generations, generations), optional=True)
 
 
 def _searching(titles: Sequence[Title]) -> list[Chain]:

@@ -101,5 +101,6 @@ def perform(library: Library, unit_id: UUID, function: Stage) -> None:
 
 
 def _record(work: Work, outcome: Callable[[Session, Unit, str], Any], cause: str) -> None:
+    log.warning("%s failed: %s", work.unit.stage, cause)
     with work.library.database.transaction() as session:
         outcome(session, work.unit, printable(cause))

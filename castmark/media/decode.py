@@ -19,11 +19,8 @@ from castmark.media.container import open_video
 from castmark.media.pictures import Renderer
 from castmark.media.probe import SHORTFALL_SECONDS, Probe, Span, check_unchanged
 from castmark.media.reader import Reader
-from castmark.media.stills import frames_at
 from castmark.media.thumbnails import Thumbnail, Thumbnailer
 from castmark.media.truncation import truncated
-
-__all__ = ["Decoded", "decode", "frames_at", "slot"]
 
 LONG_SIDE = 1280
 JPEG_QUALITY = 90

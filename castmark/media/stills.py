@@ -8,6 +8,7 @@ import numpy as np
 from castmark.arrays import Picture
 from castmark.errors import InputError
 from castmark.media.container import open_video
+from castmark.media.dense import entry_before
 from castmark.media.pictures import Renderer
 from castmark.media.probe import Probe, check_unchanged
 from castmark.media.reader import Reader, VideoPacket
@@ -40,14 +41,11 @@ def _runs(path: Path, probe: Probe, targets: list[int]) -> list[tuple[int | None
     with open_video(path) as (container, stream):
         reader = Reader(container, stream)
         for target in targets:
-            key = reader.keyframe_before(target) if probe.seekable else None
-            if runs and runs[-1][1][-1] <= target and (key is None or key == runs[-1][0]):
+            entry = entry_before(reader, probe, target)
+            if runs and runs[-1][0] == entry and runs[-1][1][-1] <= target:
                 runs[-1][1].append(target)
-            elif key is not None and reader.starts_cleanly(key):
-                runs.append((key, [target]))
             else:
-                starts = [s.start for s in probe.spans if s.start is not None and s.start <= target]
-                runs.append((max(starts, default=None), [target]))
+                runs.append((entry, [target]))
     return runs
 
 

@@ -16,12 +16,11 @@ from castmark.naming.listening import LONGEST, SHORTEST, Listener
 from castmark.naming.matching import MARGIN, Bars
 from castmark.naming.recognising import match_figures
 from castmark.naming.season import Episode, Figure, Shown
+from castmark.perception.speaking.records import SAME_VOICE
 
 
 @dataclass(frozen=True)
 class Fusion:
-    voice: float = 0.45
-    """A voice less like the person's than this is not theirs, however like the face."""
     model_tracks: int = 6
     """Listened to for a person's voice; in many of them they only listen."""
     figure_tracks: int = 2
@@ -75,7 +74,7 @@ def fuse(
         scores.sort(key=lambda score: -score[0])
         if scores and (len(scores) == 1 or scores[0][0] - scores[1][0] >= MARGIN):
             score, face, voice, seed = scores[0]
-            if score >= bar and voice >= FUSION.voice and faces.max() - face < MARGIN:
+            if score >= bar and voice >= SAME_VOICE and faces.max() - face < MARGIN:
                 detail = f"face {face:.2f} and voice {voice:.2f}"
                 evidence = Evidence("voice", detail, figure.tracks[0].start, score)
                 yield Claim(figure, seed.candidate, Strength.IDENTIFIED, (evidence,))
@@ -86,7 +85,7 @@ def expand_query(
 ) -> Iterator[Claim]:
     """Names faces from models made of the season's own footage. They must still resemble the
     model that gave the name in the first place."""
-    for figure, match in match_figures(episode, [seed.face for seed in seeds], bars.same_series):
+    for figure, match in match_figures(episode, [seed.face for seed in seeds], bars.expanded):
         seed = seeds[match.model]
         anchored = seed.anchor @ figure.subject.embedding >= bars.anchored
         free = seed.candidate.key not in _names_beside(episode, figure, verdicts)

@@ -45,18 +45,18 @@ def label_captioned(
                 for figure, track in faces.items()
                 if max(face @ figure.subject.embedding for face in owners[key]) >= bars.same_person
             }
-        meant = [f for f in _meant(listener, caption, faces) if not f.poor]
-        for figure in meant:
-            if len(meant) > 1:
-                yield Claim(figure, caption.candidate, Strength.NONE, evidence)
-                continue
-            second = _introduction(listener, caption, figure) or _confirmation(
-                confirmed.get(key), figure, bars
-            )
-            if second:
-                yield Claim(figure, caption.candidate, Strength.IDENTIFIED, (*evidence, second))
-            else:
-                yield Claim(figure, caption.candidate, Strength.SUGGESTED, evidence)
+        figure, others = _meant(listener, caption, faces)
+        for other in others:
+            yield Claim(other, caption.candidate, Strength.NONE, evidence)
+        if figure is None or figure.poor:
+            continue
+        second = _introduction(listener, caption, figure) or _confirmation(
+            confirmed.get(key), figure, bars
+        )
+        if second:
+            yield Claim(figure, caption.candidate, Strength.IDENTIFIED, (*evidence, second))
+        else:
+            yield Claim(figure, caption.candidate, Strength.SUGGESTED, evidence)
 
 
 def caption_evidence(caption: Written) -> Evidence:
@@ -85,19 +85,18 @@ def _faces(listener: Listener, start: float, end: float) -> Faces:
     }
 
 
-def _meant(listener: Listener, caption: Written, faces: Faces) -> list[Figure]:
-    """The only face, the one that the caption stands under, or the one speaking. More than one
-    means that these disagree."""
+def _meant(
+    listener: Listener, caption: Written, faces: Faces
+) -> tuple[Figure | None, list[Figure]]:
+    """The only face, or the one that the caption stands under, or the one speaking; and the others
+    whom an operator should consider."""
     if len(faces) <= 1:
-        return list(faces)
+        return next(iter(faces), None), []
     shares = {f: listener.share(track, caption.start, caption.end) for f, track in faces.items()}
     speakers = [figure for figure, share in shares.items() if (share or 0) >= READING.speaks]
-    above = _above(caption, faces)
-    if above is None:
-        return speakers
-    share = shares[above]
-    silent = share is not None and share <= READING.silent
-    return [above, *speakers] if silent and len(speakers) == 1 else [above]
+    if above := _above(caption, faces):
+        return above, [] if above in speakers else speakers
+    return (speakers[0], []) if len(speakers) == 1 else (None, speakers)
 
 
 def _above(caption: Written, faces: Faces) -> Figure | None:

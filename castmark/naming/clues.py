@@ -1,7 +1,9 @@
 """Gathers a title's candidate names: from its cast list, its captions and its speech."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+from rapidfuzz import fuzz, process
 
 from castmark.extent import Extent
 from castmark.naming.candidates import Candidate, Candidates
@@ -11,6 +13,9 @@ from castmark.naming.mentions import FindPeople, find_mentions
 from castmark.naming.season import Spoken, Written
 from castmark.perception.speech.words import Utterance
 from castmark.perception.text.lines import TextLine
+
+# The share of its letters, in percent, that a misheard name keeps.
+MISHEARD = 75
 
 
 @dataclass(frozen=True)
@@ -55,4 +60,25 @@ def gather_clues(
     mentions = [
         Spoken(candidates.written(m.name), m.start, m.end, m.words, m.introduction) for m in spoken
     ]
+    mentions += _perhaps(mentions, cast, candidates) if searching else []
     return Clues(photographed, captions, mentions), list(candidates)
+
+
+def _perhaps(
+    mentions: list[Spoken], cast: Sequence[CastMember], candidates: Candidates
+) -> list[Spoken]:
+    """For a spoken name that is not in the cast, the nearest that is. A guess this loose is safe
+    only because nothing comes of it unless that person's picture matches the face."""
+    names = [member.name for member in cast]
+    listed = {candidates.exact(name).key for name in names}
+    guesses = []
+    for mention in mentions:
+        if mention.candidate.key not in listed:
+            near = process.extractOne(
+                mention.candidate.name, names, scorer=fuzz.ratio, score_cutoff=MISHEARD
+            )
+            if near:
+                guesses.append(
+                    replace(mention, candidate=candidates.exact(near[0]), introduction=False)
+                )
+    return guesses

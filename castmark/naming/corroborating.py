@@ -36,7 +36,7 @@ def corroborate(episode: Episode, bars: Bars) -> Iterator[Claim]:
                 and results.model is not None
                 and results.model @ figure.subject.embedding < bars.same_person
             )
-            bar = bar_for([figure.subject], bars.identified, len(likenesses))[0]
+            bar = bar_for([figure.subject], bars.corroborated, len(likenesses))[0]
             if likenesses[best] >= bar and (coinciding.kind == "caption" or not someone_else):
                 picture = picture_evidence("search", results.top[best], float(likenesses[best]))
                 claims.append(Claim(figure, candidate, Strength.IDENTIFIED, (coinciding, picture)))

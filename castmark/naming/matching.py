@@ -20,8 +20,12 @@ class Bars:
     """Between two photos in one person's folder."""
     identified: tuple[float, float]
     """Between a cluster and a person's model."""
+    corroborated: tuple[float, float]
+    """Between a cluster and one picture of the name that is written or spoken over it."""
     same_series: tuple[float, float]
     """Between the clusters of one person in two titles of a series."""
+    expanded: tuple[float, float]
+    """Between a cluster and a model made of the season's own footage."""
     anchored: float
     """Between a face that query expansion names, and the model that first gave the name."""
     fused: tuple[float, float]
@@ -31,7 +35,9 @@ class Bars:
 _ARCFACE = Bars(
     same_person=0.32,
     identified=(0.35, 0.46),
+    corroborated=(0.35, 0.4),
     same_series=(0.45, 0.52),
+    expanded=(0.43, 0.45),
     anchored=0.25,
     fused=(0.18, 0.4),
 )
@@ -41,7 +47,9 @@ BARS = {
     "open": Bars(
         same_person=0.42,
         identified=(0.47, 0.57),
+        corroborated=(0.47, 0.51),
         same_series=(0.62, 0.67),
+        expanded=(0.6, 0.6),
         anchored=0.38,
         fused=(0.3, 0.47),
     ),

@@ -10,6 +10,9 @@ from castmark.arrays import Floats
 from castmark.naming.matching import Bars
 from castmark.naming.references import PhotoFaces, build_reference
 
+# Well above what two people reach with either pack.
+ONE_FACE = 0.65
+
 
 @dataclass(frozen=True, eq=False)
 class Known:
@@ -42,4 +45,11 @@ def learn_people(photos: Sequence[tuple[str, str, PhotoFaces | str]], bars: Bars
                 f"photos of {name}: they show several people and none stands out, so nobody gets "
                 "this name; add a photo of that person alone"
             )
-    return Known(names, np.array(models, np.float32), files, warnings)
+    faces = np.array(models, np.float32)
+    for place, face in enumerate(faces):
+        warnings += [
+            f"photos of {names[other]} and of {names[place]} show one face, so it may get neither "
+            "name; put all of a person's photos in one folder with their name"
+            for other in np.flatnonzero(faces[:place] @ face >= ONE_FACE)[:1]
+        ]
+    return Known(names, faces, files, warnings)

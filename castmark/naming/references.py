@@ -59,13 +59,13 @@ def subject_of(photo: PhotoFaces) -> int | None:
 
 
 def _without_copies(photos: Sequence[PhotoFaces]) -> list[int]:
-    """The photos with a face; of those whose largest face is the same picture, the best one."""
+    """The photos with a face. Of those whose largest face is one picture, that with least else."""
     kept: dict[int, Floats] = {}
     shown = [place for place, photo in enumerate(photos) if len(photo.sizes)]
-    for place in sorted(shown, key=lambda place: -photos[place].qualities.max()):
+    for place in sorted(shown, key=lambda p: (len(photos[p].sizes), -photos[p].qualities.max())):
         largest = photos[place].embeddings[photos[place].sizes.argmax()]
-        if all((faces @ largest).max() < COPY for faces in kept.values()):
-            kept[place] = photos[place].embeddings
+        if all(face @ largest < COPY for face in kept.values()):
+            kept[place] = largest
     return list(kept)
 
 

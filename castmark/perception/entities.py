@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from onnx import TensorProto, helper
 from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
-from castmark.errors import SetupError
-from castmark.perception.runtime import Device, ResolvedDevice, open_session, resolve_device
+from castmark.perception.networks import blaming
+from castmark.perception.runtime import Device, open_session, resolve_device
 
 Span = tuple[int, int]
 
@@ -75,7 +74,7 @@ class Tagger:
 
 def load_tagger(folder: Path, device: Device) -> Tagger:
     resolved = resolve_device(device)
-    try:
+    with blaming(folder):
         names = json.loads((folder / "config.json").read_bytes())["id2label"]
         labels = [names[str(number)] for number in range(len(names))]
         if BEGINS not in labels:
@@ -83,26 +82,7 @@ def load_tagger(folder: Path, device: Device) -> Tagger:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.no_truncation()
         tokenizer.no_padding()
-        return Tagger(_open_file(folder / "model.onnx", resolved), tokenizer, labels)
-    except MemoryError:
-        raise
-    except Exception as error:  # tokenizers and onnxruntime share no narrower base
-        cause = " ".join(str(error).split())
-        raise SetupError(
-            f"{folder}: cannot load it as a name tagger ({cause}); "
-            "`castmark models fetch` replaces it"
-        ) from error
-
-
-def _open_file(path: Path, device: ResolvedDevice) -> InferenceSession:
-    """With the runtime's settings, but from the file: from memory, BERT is held three times."""
-    x = helper.make_tensor_value_info("x", TensorProto.FLOAT, [1])
-    empty = helper.make_model_gen_version(
-        helper.make_graph([], "empty", [x], [x]), opset_imports=[helper.make_opsetid("", 13)]
-    )
-    like = open_session(empty, device)
-    providers = [(name, like.get_provider_options()[name]) for name in like.get_providers()]
-    return InferenceSession(path, like.get_session_options(), providers, enable_fallback=False)
+        return Tagger(open_session(folder / "model.onnx", resolved), tokenizer, labels)
 
 
 def _without_shouting(text: str) -> str:

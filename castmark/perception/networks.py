@@ -13,17 +13,25 @@ from castmark.errors import SetupError
 
 @contextmanager
 def loading(path: Path) -> Iterator[onnx.ModelProto]:
-    """Yields the file's network, and blames the file if the block cannot put it to work."""
-    try:
+    """Yields the file's network, to be edited and put to work."""
+    with blaming(path):
         network = onnx.load_from_string(path.read_bytes())
         _freeze_weights(network.graph)
         yield network
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Blames a model's file or folder if the block cannot put it to work."""
+    try:
+        yield
     except (SetupError, ImportError, MemoryError):
         raise
     except Exception as error:  # protobuf, onnxruntime and insightface share no narrower base
         cause = " ".join(str(error).split()) or type(error).__name__
         raise SetupError(
-            f"{path}: cannot load it as this model ({cause}); `castmark models fetch` replaces it"
+            f"{path}: cannot load it as this model ({cause}); "
+            "remove it, and run `castmark models fetch`"
         ) from error
 
 

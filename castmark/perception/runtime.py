@@ -1,6 +1,7 @@
 """Runs networks on onnxruntime, on the device that was asked for and no other."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -34,7 +35,10 @@ def resolve_device(device: Device) -> ResolvedDevice:
     raise SetupError(failure)
 
 
-def open_session(network: onnx.ModelProto, device: ResolvedDevice) -> onnxruntime.InferenceSession:
+def open_session(
+    network: onnx.ModelProto | Path, device: ResolvedDevice
+) -> onnxruntime.InferenceSession:
+    """From a path, the weights are held once; from memory, up to three times."""
     options = onnxruntime.SessionOptions()
     # Processes, one a core, are the unit of parallel work.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -45,7 +49,10 @@ def open_session(network: onnx.ModelProto, device: ResolvedDevice) -> onnxruntim
     options.enable_mem_pattern = False
     provider = (CUDA, CUDA_OPTIONS) if device == "cuda" else "CPUExecutionProvider"
     session = onnxruntime.InferenceSession(
-        network.SerializeToString(), options, providers=[provider], enable_fallback=False
+        network if isinstance(network, Path) else network.SerializeToString(),
+        options,
+        providers=[provider],
+        enable_fallback=False,
     )
     # With a library missing, onnxruntime only logs, and carries on with the CPU.
     if device == "cuda" and CUDA not in session.get_providers():

@@ -9,7 +9,7 @@ from onnxruntime import InferenceSession
 
 from castmark.arrays import Floats, unit
 from castmark.media.audio import RATE
-from castmark.perception.networks import loading
+from castmark.perception.networks import blaming
 from castmark.perception.runtime import Device, open_session, resolve_device
 
 MEL_BANDS = 80
@@ -19,9 +19,6 @@ SHORTEST_SECONDS = 1.0
 LONGEST_SECONDS = 6.0
 # Every silence gives one and the same embedding. This is -80 dB of full scale.
 SILENCE = 1e-4
-
-SAME_VOICE = 0.5
-"""The cosine from which an utterance is taken for a speaker. Lower, strangers pass more often."""
 
 
 class VoiceEmbedder:
@@ -48,8 +45,8 @@ class VoiceEmbedder:
 
 def load_voices(folder: Path, device: Device) -> VoiceEmbedder:
     resolved = resolve_device(device)
-    with loading(folder / "model.onnx") as network:
-        return VoiceEmbedder(open_session(network, resolved))
+    with blaming(path := folder / "model.onnx"):
+        return VoiceEmbedder(open_session(path, resolved))
 
 
 def _filter_bank(audio: Floats) -> Floats:

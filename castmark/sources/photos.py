@@ -1,6 +1,7 @@
 """Reference photos: a folder holding `Ada Example/*.jpg` or `Ada Example.jpg`."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".avif", ".tif", ".tiff",
 # These are photos too, so leaving them out deserves a word.
 UNREAD_SUFFIXES = {".heic", ".heif", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw"}
 CLUTTER = {"__macosx", "@eadir"}
+# What file managers add to the name of a second file.
+COPY_MARK = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+$", re.IGNORECASE)
 MAX_BYTES = 200_000_000
 MAX_PIXELS = 110_000_000
 # More pixels than this only slow the reading down.
@@ -45,9 +48,9 @@ def find_photos(folder: Path) -> tuple[dict[Photo, Path], list[str]]:
     spellings: dict[str, str] = {}
     for path in _all_picture_files(folder, warnings):
         inside = path.relative_to(folder)
-        name = _name(inside.parts[0] if len(inside.parts) > 1 else inside.stem)
+        name = _name(inside.parts[0] if len(inside.parts) > 1 else COPY_MARK.sub("", inside.stem))
         try:
-            if not name:
+            if not any(map(str.isalpha, name)):
                 raise InputError(path, "its file or folder name holds no name")
             photo = Photo(
                 spellings.setdefault(name.casefold(), name), printable(inside), _digest(path)
@@ -68,8 +71,14 @@ def open_photo(data: bytes) -> Picture:
         with Image.open(BytesIO(data), formats=FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
-            image.thumbnail((LONG_SIDE, LONG_SIDE), reducing_gap=1)
-            upright = ImageOps.exif_transpose(image).convert("RGB")
+            # Pillow would clip 16-bit greys instead of scaling them.
+            shallow = (
+                image.convert("I").point(lambda v: v / 256)
+                if image.mode.startswith("I;16")
+                else image
+            )
+            shallow.thumbnail((LONG_SIDE, LONG_SIDE), reducing_gap=1)
+            upright = ImageOps.exif_transpose(shallow).convert("RGB")
     except Image.DecompressionBombError:
         raise ValueError(f"has more than {MAX_PIXELS // 10**6} megapixels") from None
     except (OSError, SyntaxError, ValueError):

@@ -9,14 +9,20 @@ from sqlalchemy.dialects.postgresql import insert
 
 from castmark.arrays import Floats, unit
 from castmark.naming.candidates import Candidate
+from castmark.naming.claims import Evidence
 from castmark.recipe import key_of
 from castmark.store.database import Session
 from castmark.store.tables import Assignment, Cluster, Face, Person, Title, Track
 
+_LENT = Evidence("series", "the same face has this name in another title of the series")
 
-def id_for(cluster: Cluster) -> UUID:
-    """The same on every run: a name's person is library-wide, an unnamed one the cluster's own."""
-    return key_of("person", cluster.candidate.key if cluster.candidate else cluster.id)
+
+def id_for(session: Session, cluster: Cluster) -> UUID:
+    """The same on every run: a name's person is library-wide, and an unnamed one is kept."""
+    if cluster.candidate:
+        return key_of("person", cluster.candidate.key)
+    earlier = session.get(Person, cluster.person_id) if cluster.person_id else None
+    return earlier.id if earlier and earlier.name is None else key_of("person", cluster.id)
 
 
 def confirmed_faces(session: Session, keys: Iterable[str], model: str) -> dict[str, Floats]:
@@ -34,11 +40,16 @@ def confirmed_faces(session: Session, keys: Iterable[str], model: str) -> dict[s
 
 
 def known_in_series(session: Session, series: str, model: str) -> list[tuple[UUID, Floats]]:
-    """The person and embedding of each listed cluster in the series' finished titles."""
+    """The person and embedding of each listed cluster in the series' finished titles.
+
+    One that was only lent a name cannot lend it on, or a withdrawn name would never go.
+    """
     query = (
         select(Cluster.person_id, Cluster.embedding)
         .join(Title, Title.version_id == Cluster.version_id)
         .where(Title.series == series, Title.state == "done", Cluster.model == model)
+        .join(Person, Person.id == Cluster.person_id)
+        .where(Cluster.candidate.is_not(None) | Person.name.is_(None))
         .order_by(Cluster.id)
     )
     return [(person, embedding) for person, embedding in session.execute(query) if person]
@@ -61,6 +72,9 @@ def assign(
             )
     for cluster in clusters:
         cluster.person_id = people.get(cluster.id)
+        person = session.get(Person, cluster.person_id) if cluster.person_id else None
+        if person and person.name and not cluster.candidate:
+            cluster.evidence = [_LENT, *cluster.evidence]
     session.flush()
 
     own = Track.cluster_id.in_([cluster.id for cluster in clusters])

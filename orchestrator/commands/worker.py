@@ -20,6 +20,7 @@ def worker(
     from castmark.library import Library
     from castmark.settings import load_settings
     from castmark.store import schema
+    from orchestrator.stack.site import make_private
     from workers.app import QUEUES
     from workers.pool import check_device, run_pool
 
@@ -30,4 +31,6 @@ def worker(
     with database.reachable():
         schema.require_current(database)
     database.close()
+    if not settings.storage_url:
+        make_private(settings.library)
     raise Exit(run_pool(settings, served, embedded=False))

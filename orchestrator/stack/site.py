@@ -36,12 +36,13 @@ class Site:
 @contextmanager
 def open_site(settings: Settings) -> Iterator[Site]:
     """Starts what the settings do not name, and stops it at the end."""
+    if not (settings.broker_url and settings.storage_url):
+        make_private(settings.library)
     if settings.broker_url:
         if not settings.database_url:
             raise SetupError("CASTMARK_BROKER_URL names a farm; set its CASTMARK_DATABASE_URL too")
         yield Site(settings, own_database=False, pool=None)
         return
-    make_private(settings.library)
     ensure_opencv_libraries()
     check_device(settings)
     with ExitStack() as stack:

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from castmark.errors import InputError
-from castmark.media.decode import decode, frames_at
+from castmark.media.decode import decode
 from castmark.media.probe import probe
+from castmark.media.stills import frames_at
 from tests.media.plans import Planned, distance
 from tests.videos import RATE, pan, scenery, write_video
 

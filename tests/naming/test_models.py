@@ -1,6 +1,7 @@
 from uuid import uuid4
 
 import numpy as np
+import pytest
 
 from castmark.naming.photos import learn_people
 from castmark.naming.references import PhotoFaces, build_reference
@@ -47,6 +48,20 @@ def test_group_shots_give_the_person_whom_they_share():
     model = reference(photo(BOB, ADA), photo(ADA, EVE)).embedding
     assert model @ ADA > 0.85
     assert model @ BOB == model @ EVE == 0
+
+
+@pytest.mark.parametrize("sizes", [[110, 100], [100, 110]])
+def test_a_crop_from_a_group_shot_says_who_is_meant(sizes):
+    group = photo(BOB, ADA, sizes=sizes)
+    crop = PhotoFaces(group.embeddings[1:], group.sizes[1:], group.qualities[1:] / 2)
+    assert reference(group, crop).embedding @ ADA > 0.79
+
+
+def test_one_face_under_two_names_gives_a_warning():
+    [warning] = learn_people(
+        [(name, "1.jpg", same) for same in [photo(ADA)] for name in "AB"], ARCFACE
+    ).warnings
+    assert "photos of A and of B show one face" in warning
 
 
 def test_a_bystander_does_not_confuse_a_single_photo():

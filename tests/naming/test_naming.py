@@ -142,6 +142,13 @@ def test_a_caption_goes_to_the_face_that_it_stands_under():
     assert names(pair(), captions=[caption("Ada", box=UNDER_LEFT)]) == ["Ada?", None]
 
 
+def test_a_caption_under_one_face_while_another_speaks_is_flagged():
+    both = pair()
+    verdicts = name(Episode(both, [caption("Ada", box=UNDER_LEFT)]), voices={both[1]: VOICE})
+    assert labels(verdicts) == ["Ada?", None]
+    assert "may be meant for another face" in verdicts[1].conflicts[0].detail
+
+
 def test_a_caption_that_outlasts_a_cut_stays_with_its_face():
     assert names([figure(ADA, 0, 4), figure(BOB, 4, 20)], captions=[caption("Ada")]) == [
         "Ada?",

@@ -128,3 +128,17 @@ def test_a_name_is_looked_up_once_for_a_library(castmark, tmp_path, database, da
     assert first.count == 2
     assert run("2.mp4") == [first]
     assert list(people(castmark.result(2))) == [None]
+
+
+def test_a_series_keeps_its_ids_and_forgets_a_withdrawn_name(castmark, tmp_path):
+    def run(*arguments):
+        castmark.faces(*arguments, "--series", "Show")
+        [person] = castmark.result(arguments[0].removesuffix(".mp4"))["people"]
+        return person
+
+    for number in (1, 2):
+        write_video(tmp_path / f"{number}.mp4", [scene((HOPPER, 60), seed=number)] * 5, rate=10)
+    assert run("2.mp4")["id"] == run("1.mp4")["id"] == run("1.mp4", "2.mp4")["id"]
+    named, lent = run("1.mp4", "--photos", PHOTOS), run("2.mp4")
+    assert (lent["id"], lent["status"], kinds(lent)) == (named["id"], "suggested", {"series"})
+    assert [run("1.mp4")["name"], run("2.mp4")["name"]] == [None, None]

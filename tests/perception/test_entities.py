@@ -50,5 +50,5 @@ def test_a_damaged_file_is_reported_with_the_way_out(folder, tmp_path, damaged):
     for name in ("config.json", "tokenizer.json"):
         shutil.copy(folder / name, tmp_path)
     (tmp_path / damaged).write_text("damaged")
-    with pytest.raises(SetupError, match=r"cannot load it as a name tagger .*models fetch"):
+    with pytest.raises(SetupError, match=r"cannot load it as this model .*models fetch"):
         load_tagger(tmp_path, "cpu")

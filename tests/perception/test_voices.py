@@ -5,7 +5,8 @@ from scipy.signal import resample_poly
 from castmark.errors import SetupError
 from castmark.media.audio import RATE
 from castmark.models.extras import locate_extra
-from castmark.perception.voices import LONGEST_SECONDS, SAME_VOICE, VoiceEmbedder, load_voices
+from castmark.perception.speaking.records import SAME_VOICE
+from castmark.perception.voices import LONGEST_SECONDS, VoiceEmbedder, load_voices
 from tests.narration import narration
 
 

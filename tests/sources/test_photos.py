@@ -71,3 +71,16 @@ def test_what_is_damaged_or_too_large_says_so(monkeypatch):
     monkeypatch.setattr(photos, "MAX_PIXELS", 100)
     with pytest.raises(ValueError, match="megapixels"):
         open_photo(saved(Image.new("RGB", (30, 20))))
+
+
+def test_a_copys_mark_is_no_part_of_a_name_and_a_number_is_no_name(tmp_path):
+    fill(tmp_path, "Ada (1).jpg", "Ada - Copy.jpg", "Agent 47.jpg", "1.jpg")
+    found, [warning] = find_photos(tmp_path)
+    assert sorted(photo.name for photo in found) == ["Ada", "Ada", "Agent 47"]
+    assert "1.jpg" in warning
+
+
+@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
+def test_sixteen_bit_greys_are_scaled(kind):
+    picture = open_photo(saved(Image.fromarray(np.full((20, 4000), 100 * 256, np.uint16)), kind))
+    assert (picture.shape, picture.min(), picture.max()) == ((8, 1600, 3), 100, 100)

@@ -216,3 +216,13 @@ def test_unnamed_people_of_titles_with_no_series_are_not_linked(farm, video, tmp
     both = [farm.submit(path) for path in (video, copy)]
     farm.do(*TITLE, "season")
     assert len({person.id for title in both for person in farm.people(title)}) == 4
+
+
+def test_a_headshot_that_cannot_be_cut_again_costs_no_result(farm, tmp_path):
+    large = scene((HOPPER, 60), width=1920, height=1080, size=300)
+    title = farm.submit(write_video(tmp_path / "large.mp4", [large] * 5, rate=10))
+    farm.do(*TITLE)
+    farm.stages["headshots"] = lambda work, **arguments: 1 / 0
+    farm.do(*["headshots"] * units.MAX_ATTEMPTS, "season")
+    assert len(farm.people(title)) == 1
+    assert farm.title(title).state == "done"

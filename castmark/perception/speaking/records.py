@@ -8,6 +8,9 @@ import numpy as np
 
 from castmark.arrays import Floats, Times
 
+SAME_VOICE = 0.5
+"""The cosine from which an utterance is taken for a speaker. Lower, strangers pass more often."""
+
 IN_STEP = 0.3
 """Most speakers' synchrony is higher, and that of most who talk under another's voice is lower."""
 

@@ -21,18 +21,23 @@ class TextReader(Protocol):
         """The text in a picture of one level line, and a confidence from 0 to 1."""
 
 
-def load_reader(engine: Engine, device: Device) -> TextReader:
-    from castmark.perception.runtime import resolve_device
-
-    if engine == "rapidocr":
-        from castmark.perception.text.rapid import RapidReader
-
-        return RapidReader(resolve_device(device))
-    if find_spec("paddleocr") is None:
+def check_engine(engine: Engine) -> None:
+    """Raises SetupError if the engine is not installed. Imports nothing."""
+    if engine == "paddleocr" and find_spec("paddleocr") is None:
         raise SetupError(
             "the text engine paddleocr is not installed; install castmark[paddleocr], "
             "or choose the engine rapidocr"
         )
+
+
+def load_reader(engine: Engine, device: Device) -> TextReader:
+    from castmark.perception.runtime import resolve_device
+
+    check_engine(engine)
+    if engine == "rapidocr":
+        from castmark.perception.text.rapid import RapidReader
+
+        return RapidReader(resolve_device(device))
     from castmark.perception.text.paddle import PaddleReader
 
     return PaddleReader(resolve_device(device))
