@@ -18,6 +18,8 @@ class Reading:
     """Of the longest stay under the caption; it often outlasts a cut by a moment."""
     slack: float = 0.03
     """How far, in picture widths, a face's middle may lie outside a caption that is under it."""
+    widest: float = 0.5
+    """Of the picture; a wider caption stands under nobody in particular."""
     speaks: float = 0.35
     """The share of the time in which a speaker speaks."""
     silent: float = 0.15
@@ -94,7 +96,11 @@ def _meant(
         return next(iter(faces), None), []
     shares = {f: listener.share(track, caption.start, caption.end) for f, track in faces.items()}
     speakers = [figure for figure, share in shares.items() if (share or 0) >= READING.speaks]
-    if above := _above(caption, faces):
+    # Over a panel, a lone caption is the programme's usual banner, and its place says nothing.
+    several = (
+        sum(o.start < caption.end and caption.start < o.end for o in listener.episode.captions) > 1
+    )
+    if (len(faces) == 2 or several) and (above := _above(caption, faces)):
         return above, [] if above in speakers else speakers
     return (speakers[0], []) if len(speakers) == 1 else (None, speakers)
 
@@ -102,6 +108,8 @@ def _meant(
 def _above(caption: Written, faces: Faces) -> Figure | None:
     """The face that a caption stands under, if it stands under just one; in a grid, the nearest."""
     left, top, right, _ = caption.box
+    if right - left > READING.widest:
+        return None
     column = {
         figure: track.box
         for figure, track in faces.items()

@@ -33,7 +33,7 @@ _ARCFACE = Thresholds(
     complete=0.5,
     single=0.6,
     attach=(0.31, 0.55),
-    least=(0.1, 0.33),
+    least=(0.1, 0.39),
     margin=0.08,
 )
 THRESHOLDS = {
@@ -46,7 +46,7 @@ THRESHOLDS = {
         complete=0.67,
         single=0.75,
         attach=(0.45, 0.68),
-        least=(0.24, 0.48),
+        least=(0.24, 0.52),
         margin=0.1,
     ),
 }

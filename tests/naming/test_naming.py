@@ -149,6 +149,13 @@ def test_a_caption_under_one_face_while_another_speaks_is_flagged():
     assert "may be meant for another face" in verdicts[1].conflicts[0].detail
 
 
+def test_over_a_panel_a_captions_place_counts_only_if_others_have_theirs():
+    panel = [figure(ADA, box=LEFT), figure(BOB, box=RIGHT), figure(EVE)]
+    left, right = caption("Ada", box=UNDER_LEFT), caption("Bob", box=(0.7, 0.8, 0.9, 0.9))
+    assert names(panel, captions=[left]) == [None, None, None]
+    assert names(panel, captions=[left, right]) == ["Ada?", "Bob?", None]
+
+
 def test_a_caption_that_outlasts_a_cut_stays_with_its_face():
     assert names([figure(ADA, 0, 4), figure(BOB, 4, 20)], captions=[caption("Ada")]) == [
         "Ada?",

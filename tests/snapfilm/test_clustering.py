@@ -100,6 +100,14 @@ def test_clothes_place_a_poor_face_within_its_scene(bobs_outfit, shot, quality, 
     assert ([0, 2] in groups(tracks)) == joins
 
 
+def test_two_sharp_look_alikes_in_the_same_suit_stay_apart():
+    pair = [
+        make_track(face, shot, quality=0.85, outfit=RED)
+        for shot, face in enumerate([ADA, like(ADA, 0.32, 0)])
+    ]
+    assert groups(pair) == [[0], [1]]
+
+
 def test_an_extra_is_kept_but_not_listed():
     tracks = [make_track(ADA, shot) for shot in range(10)] + [make_track(BOB, 10)]
     assert [found.prominent for found in cluster(tracks, BARS)] == [True, False]
