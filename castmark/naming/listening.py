@@ -6,8 +6,8 @@ from castmark.arrays import Floats
 from castmark.naming.season import Answer, Episode, Question, Shown
 from castmark.perception.speaking.records import IN_STEP
 
-# Shorter tells too little, and longer tells no more.
-SHORTEST, LONGEST = 1.0, 6.0
+# Seconds. Shorter tells too little, and longer costs more and judges speaking no better.
+SHORTEST, LONGEST = 1.0, 4.0
 
 
 @dataclass

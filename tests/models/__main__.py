@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from castmark.errors import SetupError
-from castmark.models.extras import EXTRAS, locate_extra
 from tests.models import build
 
 parser = argparse.ArgumentParser(
@@ -13,9 +12,6 @@ parser = argparse.ArgumentParser(
 parser.add_argument("folder", type=Path, metavar="DIR")
 folder = parser.parse_args().folder
 try:
-    build(folder)
-    for role in EXTRAS:
-        locate_extra(role, folder)
-    print(folder)
+    print(build(folder))
 except (SetupError, OSError) as error:
     parser.exit(1, f"{error}\n")

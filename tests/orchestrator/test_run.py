@@ -216,7 +216,7 @@ def test_a_farm_of_separate_pools_does_the_same_job(castmark, tmp_path, database
         assert "up to date" in castmark("db", "upgrade", **farm)[0]
         pools = [
             castmark.start("worker", "--queues", q, **farm)
-            for q in ("control,decode", "detect,embed")
+            for q in ("control,decode", "detect,embed,ocr,asr")
         ]
         castmark.faces("x.mp4", "--photos", PHOTOS, **farm)
         for pool in pools:
