@@ -17,6 +17,7 @@ import numpy as np
 
 from castmark.naming.candidates import Candidates
 from castmark.naming.cast import CastMember
+from castmark.naming.mentions import KnownNames
 from castmark.naming.name_index import NameIndex
 from castmark.naming.spelling import name_key
 
@@ -55,12 +56,12 @@ def hear(names: list[str], whisper: Path) -> Iterator[tuple[str, str]]:
 
 
 def print_hearing(pairs: list[list[str]], names: list[str]) -> None:
-    candidates = Candidates([CastMember(name) for name in names])
+    known = KnownNames(names)
     counts: Counter[str] = Counter()
     for name, heard in pairs:
-        found = candidates.heard(heard)
+        found = known.sounding_like(heard)
         spelt = "spelt right" if name_key(heard) == name_key(name) else "misspelt"
-        outcome = "none" if not found else "found" if found.key == name_key(name) else "wrong"
+        outcome = "none" if not found else "found" if name_key(found) == name_key(name) else "wrong"
         counts[f"{spelt}, {outcome}"] += 1
     print(f"{len(pairs)} spoken names: {dict(sorted(counts.items()))}")
 
@@ -71,9 +72,10 @@ def print_speed(names: list[str]) -> None:
     mixed = [f"{chance.choice(words)[0]} {chance.choice(words)[-1]}" for _ in range(7000)]
     start = time.process_time()
     candidates = Candidates([CastMember(name) for name in mixed[:3000]])
+    known = KnownNames(mixed[:3000])
     for written, heard in zip(mixed[3000:5000], mixed[5000:], strict=True):
         candidates.written(written)
-        candidates.heard(heard)
+        known.sounding_like(heard)
     print(f"3,000 cast names, 4,000 look-ups: {time.process_time() - start:.2f} CPU-seconds")
 
 

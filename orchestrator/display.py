@@ -80,7 +80,7 @@ class Display:
             table.add_column(heading, justify="right")
         for number, person in enumerate(result.people, start=1):
             table.add_row(
-                Text(person.name or f"Person {number}"),
+                Text(printable(person.name or f"Person {number}")),
                 person.status,
                 f"{person.screen_time:.1f} s",
                 str(len(person.appearances)),

@@ -34,6 +34,8 @@ def season(work: Work, generations: dict[str, int]) -> None:
                 _name(work, session, group)
             _link(session, group)
             for title in group:
+                failed = {need.error for need in work.needs if need.owner == title.id}
+                title.warnings = title.warnings + [f"done without a step: {e}" for e in failed if e]
                 title.state = "done"
         analyses = [versions.current(session, t).analysis for group in groups for t in group]
     for analysis in analyses:
@@ -57,8 +59,9 @@ def _season(work: Work, generations: dict[str, int]) -> Iterator[tuple[Session, 
 
 def _name(work: Work, session: Session, group: Sequence[Title]) -> None:
     recipe, loaded = group[0].recipe, load_season(work.library, session, group)
-    captioned = {caption.candidate.key for title in group for caption in title.clues.captions}
-    confirmed = people.confirmed_faces(session, captioned, recipe.model)
+    candidates = [caption.candidate for title in group for caption in title.clues.captions]
+    candidates += [lookup.candidate for title in group for lookup in title.lookups]
+    confirmed = people.confirmed_faces(session, candidates, recipe.model)
     named = name_people([episode for episode, _, _ in loaded], confirmed, BARS[recipe.pack])
     for title, (episode, rows, warnings), outcome in zip(group, loaded, named, strict=True):
         verdicts = [outcome.verdicts[figure] for figure in episode.figures]

@@ -6,6 +6,7 @@ from uuid import UUID
 import numpy as np
 
 from castmark.addresses import path_of
+from castmark.errors import CastmarkError
 from castmark.library import kept_of, scratch_of
 from castmark.media.audio import extract_audio
 from castmark.naming.season import Answer, Question
@@ -57,11 +58,12 @@ def mouths(work: Work, title_id: str, questions: Asked) -> None:
 @stage
 def voices(work: Work, title_id: str, questions: Asked) -> None:
     version = work.version(title_id)
-    films = map(work.library.blobs.read, work.needs[0].output)
-    filmed = [mouth for film in films for mouth in mouths_from_bytes(film)]
+    if work.needs[0].error:
+        raise CastmarkError(f"who is speaking is unknown: {work.needs[0].error}")
+    filmed = mouths_from_bytes(work.library.blobs.read(work.needs[0].output[0]))
     answers = [_answer(work, version, mouth) for mouth in filmed]
     with work.commit() as session:
-        perceived.add_answers(session, list(zip(_parse(questions), answers, strict=False)))
+        perceived.add_answers(session, list(zip(_parse(questions), answers, strict=True)))
 
 
 def _parse(questions: Asked) -> list[Question]:

@@ -75,7 +75,7 @@ class _Clock:
 
     def time(self, frame: AudioFrame) -> float | None:
         """On the title's timeline; None if the frame can only follow the one before it."""
-        if frame.pts is None:
+        if frame.time is None:
             return None
         if self._reader.shift != self._shifts[-1]:
             self._shifts.append(self._reader.shift)

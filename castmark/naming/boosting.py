@@ -39,10 +39,8 @@ class Seed:
     anchor: Floats
     """The model that named them, or else their mean face."""
     figures: Sequence[tuple[Listener, Figure]]
-
-    @property
-    def face(self) -> Floats:
-        return mean_face([figure for _, figure in self.figures])
+    face: Floats
+    """Their mean face in this season, with the picture that corroborated it, if one did."""
 
 
 def mean_face(figures: Sequence[Figure]) -> Floats:
@@ -77,7 +75,7 @@ def fuse(
             if score >= bar and voice >= SAME_VOICE and faces.max() - face < MARGIN:
                 detail = f"face {face:.2f} and voice {voice:.2f}"
                 evidence = Evidence("voice", detail, figure.tracks[0].start, score)
-                yield Claim(figure, seed.candidate, Strength.IDENTIFIED, (evidence,))
+                yield _claim(figure, seed, evidence, verdicts)
 
 
 def expand_query(
@@ -85,14 +83,22 @@ def expand_query(
 ) -> Iterator[Claim]:
     """Names faces from models made of the season's own footage. They must still resemble the
     model that gave the name in the first place."""
-    for figure, match in match_figures(episode, [seed.face for seed in seeds], bars.expanded):
+    for figure, match, safe in match_figures(episode, [seed.face for seed in seeds], bars.expanded):
         seed = seeds[match.model]
         anchored = seed.anchor @ figure.subject.embedding >= bars.anchored
         free = seed.candidate.key not in _names_beside(episode, figure, verdicts)
-        if anchored and free and not verdicts[figure].identified:
+        if safe and anchored and free and not verdicts[figure].identified:
             detail = "the same face as where this name is identified"
             evidence = Evidence("expansion", detail, score=match.likeness)
-            yield Claim(figure, seed.candidate, Strength.IDENTIFIED, (evidence,))
+            yield _claim(figure, seed, evidence, verdicts)
+
+
+def _claim(figure: Figure, seed: Seed, evidence: Evidence, verdicts: Verdicts) -> Claim:
+    """Stage 2 is the weaker evidence, so it only disputes a caption that gives another name."""
+    captioned = verdicts[figure].claim
+    disputes = captioned and captioned.candidate.key != seed.candidate.key
+    strength = Strength.NONE if disputes else Strength.IDENTIFIED
+    return Claim(figure, seed.candidate, strength, (evidence,))
 
 
 def _names_beside(episode: Episode, figure: Figure, verdicts: Verdicts) -> set[str]:

@@ -53,10 +53,6 @@ class Candidates:
         """For a name that an operator typed."""
         return self._only_owner(self._cast.equal(name)) or self._plain(name)
 
-    def heard(self, text: str) -> Candidate | None:
-        """The one known candidate that it sounds like; None if none does, or several."""
-        return self._only_owner([*self._cast.sounding_like(text), *self._added.sounding_like(text)])
-
     def _enter(self, member: CastMember) -> None:
         characters = [name for name in member.characters if name_key(name) not in NO_CHARACTER]
         ids = member.outside_ids

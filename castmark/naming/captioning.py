@@ -48,13 +48,13 @@ def label_captioned(
                 if max(face @ figure.subject.embedding for face in owners[key]) >= bars.same_person
             }
         figure, others = _meant(listener, caption, faces)
+        # There is one round of questions, so ask of every face that the answers may single out.
+        introductions = {f: _introduction(listener, caption, f) for f in faces}
         for other in others:
             yield Claim(other, caption.candidate, Strength.NONE, evidence)
         if figure is None or figure.poor:
             continue
-        second = _introduction(listener, caption, figure) or _confirmation(
-            confirmed.get(key), figure, bars
-        )
+        second = introductions[figure] or _confirmation(confirmed.get(key), figure, bars)
         if second:
             yield Claim(figure, caption.candidate, Strength.IDENTIFIED, (*evidence, second))
         else:
@@ -128,7 +128,7 @@ def _introduction(listener: Listener, caption: Written, figure: Figure) -> Evide
             if figure in faces:
                 around = mention.start - READING.around, mention.end + READING.around
                 share = listener.share(faces[figure], *around)
-                if len(faces) == 1 if share is None else share > READING.silent:
+                if (share or 0) > READING.silent:
                     return speech_evidence(mention)
     return None
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
+from castmark.arrays import Floats
 from castmark.extent import Extent
 from castmark.naming.candidates import Candidate
 from castmark.naming.season import Episode, Figure
@@ -28,12 +29,14 @@ class Evidence:
     picture: Extent | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Claim:
     figure: Figure
     candidate: Candidate
     strength: Strength
     evidence: tuple[Evidence, ...]
+    picture: Floats | None = None
+    """The face of the search result that corroborated it."""
 
 
 @dataclass
@@ -62,7 +65,7 @@ def settle(episode: Episode, claims: Iterable[Claim], same_person: float) -> Ver
     by_figure: dict[Figure, dict[str, Claim]] = defaultdict(dict)
     for claim in claims:
         if claim.strength == Strength.NONE:
-            verdicts[claim.figure].object(claim, "it may be meant for another face")
+            verdicts[claim.figure].object(claim, "the evidence leaves it open")
             continue
         own, key = by_figure[claim.figure], claim.candidate.key
         own[key] = _together(own[key], claim) if key in own else claim
@@ -94,9 +97,11 @@ def _one_face(episode: Episode, claims: list[Claim], verdicts: Verdicts, same: f
     accepted: set[Figure] = set()
     for claim in claims:
         figure = claim.figure
-        # A caption alone cannot show that two unlike faces are one person.
+        # A caption alone cannot add a face to an identified person, nor show that two unlike
+        # faces are one.
         disputed = claim.strength == Strength.SUGGESTED and any(
-            other.figure.subject.embedding @ figure.subject.embedding < same
+            other.strength > Strength.SUGGESTED
+            or other.figure.subject.embedding @ figure.subject.embedding < same
             for other in claims
             if other is not claim
         )

@@ -1,6 +1,6 @@
 """Names a title's clusters from the models of known people."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,6 +78,8 @@ class Subject:
 class Match:
     model: int
     likeness: float
+    clear: bool
+    """No other model comes near."""
 
 
 def bar_for(subjects: Sequence[Subject], bars: tuple[float, float], models: int) -> Times:
@@ -88,12 +90,16 @@ def bar_for(subjects: Sequence[Subject], bars: tuple[float, float], models: int)
 
 
 def match_models(
-    subjects: Sequence[Subject],
-    models: Floats,
-    bars: tuple[float, float],
-    leaving_out: Container[int] = (),
+    subjects: Sequence[Subject], models: Floats, bars: tuple[float, float]
 ) -> dict[int, Match]:
-    """The model of each subject that safely has one. A person has one face at a time."""
+    """The model of each subject that safely has one."""
+    return safe_matches(subjects, nearest_models(subjects, models, bars))
+
+
+def nearest_models(
+    subjects: Sequence[Subject], models: Floats, bars: tuple[float, float]
+) -> dict[int, Match]:
+    """For each subject that passes its bar."""
     if not subjects or not len(models):
         return {}
     import faiss
@@ -103,11 +109,16 @@ def match_models(
     # With one model only, FAISS gives the second place the lowest likeness there is.
     likenesses, nearest = index.search(np.stack([subject.embedding for subject in subjects]), 2)
     least = bar_for(subjects, bars, len(models))
-    claims = {
-        place: Match(int(nearest[place, 0]), best)
+    return {
+        place: Match(int(nearest[place, 0]), best, clear=best - second >= MARGIN)
         for place, (best, second) in enumerate(likenesses.tolist())
-        if best >= least[place] and best - second >= MARGIN and place not in leaving_out
+        if best >= least[place]
     }
+
+
+def safe_matches(subjects: Sequence[Subject], nearest: dict[int, Match]) -> dict[int, Match]:
+    """Those with a clear margin; and a person has one face at a time."""
+    claims = {place: match for place, match in nearest.items() if match.clear}
     matches: dict[int, Match] = {}
     for place in sorted(claims, key=lambda place: -subjects[place].seconds):
         claim = claims[place]

@@ -49,7 +49,7 @@ def find_mentions(
     utterances: Sequence[Utterance], find_people: FindPeople, known: Collection[str]
 ) -> list[Mention]:
     """In the order of `utterances`. `start` and `end` are the name's own."""
-    names = _KnownNames(known)
+    names = KnownNames(known)
     texts = [utterance.text for utterance in utterances]
     mentions = []
     for utterance, text, tagged in zip(utterances, texts, find_people(texts), strict=True):
@@ -67,7 +67,9 @@ class _Found(NamedTuple):
     whole: bool = True
 
 
-class _KnownNames:
+class KnownNames:
+    """Finds the one known name that a speech engine's spelling stands for."""
+
     def __init__(self, known: Collection[str]) -> None:
         self._index = NameIndex(sorted(known))
         self._families = defaultdict(list)
@@ -92,7 +94,7 @@ def _one_name(names: list[str]) -> str | None:
     return names[0] if names and all(starmap(same_spelling, combinations(names, 2))) else None
 
 
-def _names_in(text: str, tagged: list[Span], known: _KnownNames) -> list[_Found]:
+def _names_in(text: str, tagged: list[Span], known: KnownNames) -> list[_Found]:
     """Known names come first, the best fitting first; then other full names; then surnames."""
     tagged = [_with_generation(text, span) for span in tagged]
     found = {span: known.sounding_like(text[slice(*span)]) for span in tagged}
@@ -128,7 +130,7 @@ def _runs(text: str) -> Iterator[Span]:
             previous = word
 
 
-def _known_run(text: str, span: Span, known: _KnownNames) -> str | None:
+def _known_run(text: str, span: Span, known: KnownNames) -> str | None:
     """Plain words sound like names (`will be`, Will Bee), so the engine's capitals must agree."""
     heard = text[slice(*span)]
     if heard[0].isupper() and not heard.rpartition(" ")[2].islower():

@@ -45,11 +45,11 @@ def learn_people(photos: Sequence[tuple[str, str, PhotoFaces | str]], bars: Bars
                 f"photos of {name}: they show several people and none stands out, so nobody gets "
                 "this name; add a photo of that person alone"
             )
-    faces = np.array(models, np.float32)
-    for place, face in enumerate(faces):
+    means = np.array(models, np.float32)
+    for place, face in enumerate(means):
         warnings += [
             f"photos of {names[other]} and of {names[place]} show one face, so it may get neither "
             "name; put all of a person's photos in one folder with their name"
-            for other in np.flatnonzero(faces[:place] @ face >= ONE_FACE)[:1]
+            for other in np.flatnonzero(means[:place] @ face >= ONE_FACE)[:1]
         ]
-    return Known(names, faces, files, warnings)
+    return Known(names, means, files, warnings)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID
 
 import numpy as np
-from sqlalchemy import case, delete, select
+from sqlalchemy import case, delete, false, or_, select
 from sqlalchemy.dialects.postgresql import insert
 
 from castmark.arrays import Floats, unit
@@ -20,23 +20,38 @@ _LENT = Evidence("series", "the same face has this name in another title of the 
 def id_for(session: Session, cluster: Cluster) -> UUID:
     """The same on every run: a name's person is library-wide, and an unnamed one is kept."""
     if cluster.candidate:
-        return key_of("person", cluster.candidate.key)
+        ids = cluster.candidate.outside_ids.items()
+        shared = or_(false(), *(Person.outside_ids.contains({name: id}) for name, id in ids))
+        known = session.scalar(select(Person.id).where(shared).order_by(Person.id).limit(1))
+        return known or key_of("person", cluster.candidate.key)
     earlier = session.get(Person, cluster.person_id) if cluster.person_id else None
     return earlier.id if earlier and earlier.name is None else key_of("person", cluster.id)
 
 
-def confirmed_faces(session: Session, keys: Iterable[str], model: str) -> dict[str, Floats]:
-    """For those candidate keys whose person an operator has confirmed, the mean confirmed face."""
-    people = {key_of("person", key): key for key in keys}
-    query = (
-        select(Assignment.person_id, Face.embedding, Face.quality)
-        .join(Face, Face.track_id == Assignment.track_id)
-        .where(Assignment.person_id.in_(people), Assignment.status == "confirmed")
+def confirmed_faces(
+    session: Session, candidates: Iterable[Candidate], model: str
+) -> dict[str, Floats]:
+    """By key, for the candidates whom an operator has confirmed, the mean confirmed face."""
+    keys: dict[object, str] = {}
+    for candidate in candidates:
+        names = [key_of("person", candidate.key), *candidate.outside_ids.items()]
+        keys |= dict.fromkeys(names, candidate.key)
+    is_confirmed = Assignment.status == "confirmed"
+    confirmed = select(Person).where(
+        Person.id.in_(select(Assignment.person_id).where(is_confirmed))
     )
-    sums: dict[str, Floats] = {}
-    for person_id, embedding, quality in session.execute(query.where(Face.model == model)):
-        sums[people[person_id]] = sums.get(people[person_id], 0) + embedding * np.float32(quality)
-    return {key: unit(total) for key, total in sums.items()}
+    faces = select(Face.embedding, Face.quality).join(
+        Assignment, Assignment.track_id == Face.track_id
+    )
+    found = {}
+    for person in session.scalars(confirmed) if keys else []:
+        for key in {
+            keys[name] for name in [person.id, *person.outside_ids.items()] if name in keys
+        }:
+            own = faces.where(is_confirmed, Assignment.person_id == person.id, Face.model == model)
+            if weighted := [face * np.float32(quality) for face, quality in session.execute(own)]:
+                found[key] = unit(np.sum(weighted, axis=0))
+    return found
 
 
 def known_in_series(session: Session, series: str, model: str) -> list[tuple[UUID, Floats]]:

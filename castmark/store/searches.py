@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from castmark.naming.fame import Results
 from castmark.store.database import Session
-from castmark.store.tables import Search, Title
+from castmark.store.tables import Search, Title, Unit
 
 # A run that was killed cannot clear up after itself; the next one does, after this long.
 ORPHAN_AGE = timedelta(minutes=1)
@@ -46,9 +46,11 @@ def load(session: Session, keys: Collection[UUID]) -> dict[UUID, Results | str]:
 def clear(session: Session, holder: UUID) -> set[UUID]:
     """Removes what was kept for this run, or for a dead one. Gives those runs."""
     live = select(Title.holder).where(Title.held_at > func.now() - ORPHAN_AGE)
-    orphaned = Search.holder.not_in(live) & (Search.made_at < func.now() - ORPHAN_AGE)
-    gone = delete(Search).where(Search.holder.is_not(None), (Search.holder == holder) | orphaned)
-    return {holder, *filter(None, session.scalars(gone.returning(Search.holder)))}
+    idle = select(Unit.owner).where(Unit.stage == "search", Unit.owner.not_in(live))
+    idle = idle.group_by(Unit.owner).having(func.max(Unit.touched_at) < func.now() - ORPHAN_AGE)
+    runs = {holder, *session.scalars(idle)}
+    session.execute(delete(Search).where(Search.holder.in_(runs)))
+    return runs
 
 
 def _results(row: Search) -> Results:

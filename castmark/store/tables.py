@@ -320,6 +320,7 @@ class Cluster(Base):
 
 class Person(Base):
     __tablename__ = "people"
+    __table_args__ = (Index(None, "outside_ids", postgresql_using="gin"),)
     id: Mapped[UUID] = mapped_column(primary_key=True)
     name: Mapped[str | None]
     aliases: Mapped[list[str]] = mapped_column(JSONB, default=list)
@@ -333,7 +334,7 @@ class Assignment(Base):
     __tablename__ = "assignments"
     track_id: Mapped[UUID] = _owned_by("tracks.id", key=True)
     person_id: Mapped[UUID] = _owned_by("people.id")
-    status: Mapped[Status] = mapped_column(Text)
+    status: Mapped[Status] = mapped_column(Text, index=True)
     evidence: Mapped[list[Evidence]] = mapped_column(Record(list[Evidence]))
 
 

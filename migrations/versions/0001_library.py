@@ -41,6 +41,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="people_pk"),
     )
     op.create_index("people_merged_into_ix", "people", ["merged_into"])
+    op.create_index("people_outside_ids_ix", "people", ["outside_ids"], postgresql_using="gin")
     op.create_table(
         "preferences",
         sa.Column("name", sa.Text(), nullable=False),
@@ -291,6 +292,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("track_id", name="assignments_pk"),
     )
     op.create_index("assignments_person_id_ix", "assignments", ["person_id"])
+    op.create_index("assignments_status_ix", "assignments", ["status"])
     op.create_table(
         "faces",
         sa.Column("track_id", sa.Uuid(), nullable=False),

@@ -3,6 +3,7 @@ from pydantic import TypeAdapter
 
 from castmark.naming.candidates import Candidate, Candidates
 from castmark.naming.cast import CastMember
+from castmark.naming.mentions import KnownNames
 
 ADA = CastMember("Ada Whittaker", {"tvmaze": "7", "imdb": "nm1"}, ("Nora Quill",), ("Ada Stone",))
 NAMESAKES = [
@@ -21,7 +22,7 @@ def test_a_new_name_is_kept_and_gathers_its_spellings():
     candidates = Candidates([])
     first = candidates.written("Cy Kirkmeyer")
     assert first == Candidate("cykirkmeyer", "Cy Kirkmeyer")
-    assert candidates.written("CY J. KIRKMEVER") == candidates.heard("Sy Kirk Meier") == first
+    assert candidates.written("CY J. KIRKMEVER") == first
     assert list(candidates) == [first]
 
 
@@ -34,7 +35,6 @@ def test_a_typed_name_is_never_corrected():
 @pytest.mark.parametrize("name", ["Bo Lindqvist", "Bo Lindquist"])
 def test_a_name_that_fits_two_cast_members_is_neither(name):
     candidates = Candidates(NAMESAKES)
-    assert candidates.heard(name) is None
     assert candidates.written(name).outside_ids == candidates.exact(name).outside_ids == {}
     assert candidates.written("Old Tom").key == "imdb:nm2"
     assert len(list(candidates)) == 3
@@ -51,12 +51,12 @@ def test_a_name_with_no_initial_does_not_join_two_relatives():
     assert keys[0] == keys[1] != keys[2]
 
 
-def test_a_heard_name_must_sound_like_one_candidate_and_adds_none():
-    candidates = Candidates([ADA, CastMember("Jeff Steen"), CastMember("Jeff Stein")])
-    assert candidates.heard("Ada Witticker").key == "imdb:nm1"
-    assert candidates.heard("Jeff Stine") is None
-    assert candidates.heard("Someone Else") is None
-    assert len(list(candidates)) == 3
+def test_a_heard_name_must_sound_like_one_known_name():
+    known = KnownNames([ADA.name, "Cy Kirkmeyer", "Jeff Steen", "Jeff Stein"])
+    assert known.sounding_like("Ada Witticker") == ADA.name
+    assert known.sounding_like("Sy Kirk Meier") == "Cy Kirkmeyer"
+    assert known.sounding_like("Jeff Stine") is None
+    assert known.sounding_like("Someone Else") is None
 
 
 def test_entries_for_one_person_are_joined():

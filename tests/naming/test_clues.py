@@ -18,3 +18,8 @@ def test_a_misheard_name_is_also_tried_as_the_nearest_of_the_cast(searching, exp
     )
     assert [mention.candidate.name for mention in clues.mentions] == expected
     assert not any(mention.introduction for mention in clues.mentions[1:])
+
+
+def test_control_codes_leave_a_cast_member():
+    member = CastMember("Ada\u202e Example", characters=("Bo\0b",), aliases=("\x9bA",))
+    assert member == CastMember("Ada Example", characters=("Bo b",), aliases=("A",))

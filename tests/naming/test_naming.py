@@ -146,7 +146,7 @@ def test_a_caption_under_one_face_while_another_speaks_is_flagged():
     both = pair()
     verdicts = name(Episode(both, [caption("Ada", box=UNDER_LEFT)]), voices={both[1]: VOICE})
     assert labels(verdicts) == ["Ada?", None]
-    assert "may be meant for another face" in verdicts[1].conflicts[0].detail
+    assert "Ada, by caption: the evidence leaves it open" in verdicts[1].conflicts[0].detail
 
 
 def test_over_a_panel_a_captions_place_counts_only_if_others_have_theirs():
@@ -206,3 +206,53 @@ def test_expansion_crosses_to_the_footage_but_does_not_snowball(skip, expected):
 def test_a_suggestion_is_never_expanded():
     verdicts = name(Episode([figure(ADA)], [caption("Ada")]), Episode([figure(ADA)]))
     assert labels(verdicts) == ["Ada?", None]
+
+
+def test_expansion_counts_the_picture_that_corroborated_a_name():
+    searched = {who("Ada"): results(photo(ADA))}
+    first = Episode([figure(view(ADA, 0.65))], [caption("Ada")], searched=searched)
+    assert labels(name(first, Episode([figure(view(ADA, 0.62))]))) == ["Ada", "Ada"]
+
+
+@pytest.mark.parametrize("found", [famous(BOB), results(photo(BOB))], ids=["famous", "less famous"])
+def test_a_search_cannot_overrule_an_operator_about_a_names_face(found):
+    clues = {"mentions": [mention("Ada")], "searched": {who("Ada"): found}}
+    assert names([figure(BOB)], **clues) == ["Ada"]
+    assert names([figure(BOB)], confirmed={"ada": ADA}, **clues) == [None]
+    photos = learn_people([("Ada", "a.jpg", photo(ADA))], ARCFACE)
+    assert names([figure(BOB)], photos=photos, photographed=[who("Ada")], **clues) == [None]
+
+
+def test_a_stray_picture_makes_no_namesake_when_the_famous_one_is_shown():
+    searched = {who("Bob"): results(photo(ADA), *(photo(BOB) for _ in range(15)))}
+    figures = [figure(ADA), figure(BOB, 10, 20)]
+    assert names(figures, captions=[caption("Bob")], searched=searched) == [None, "Bob"]
+
+
+def test_an_introduction_counts_only_where_speaking_was_seen():
+    clues = {"captions": [caption("Ada")], "mentions": [mention("Ada", introduction=True)]}
+    assert names([figure(ADA)], skip=frozenset({"voice"}), **clues) == ["Ada?"]
+    both = pair()
+    clues["mentions"] = [mention("Ada", at=7, introduction=True)]
+    assert names(both, voices={both[0]: VOICE}, **clues) == ["Ada", None]
+
+
+def test_stage_two_does_not_overrule_a_caption():
+    ada, eve = figure(ADA), figure(view(ADA, 0.27), 20, 30)
+    episode = Episode([ada, eve], [caption("Eve", 21, 25)], searched={who("Ada"): famous(ADA)})
+    verdicts = name(episode, voices={ada: VOICE, eve: VOICE})
+    assert labels(verdicts) == ["Ada", "Eve?"]
+    assert "Ada, by voice" in verdicts[1].conflicts[0].detail
+
+
+def test_a_caption_alone_adds_no_face_to_an_identified_person():
+    figures = [figure(ADA), figure(view(ADA, 0.38), 20, 30)]
+    searched = {who("Ada"): results(*(photo(ADA) for _ in range(10)))}
+    assert names(figures, captions=[caption("Ada", 21, 25)], searched=searched) == ["Ada", None]
+
+
+def test_two_famous_names_for_one_face_go_to_an_operator():
+    [verdict] = name(
+        Episode([figure(ADA)], searched={who(n): famous(ADA) for n in ("Ada", "Adah")})
+    )
+    assert (labels([verdict]), len(verdict.conflicts)) == ([None], 1)

@@ -225,4 +225,5 @@ def test_a_headshot_that_cannot_be_cut_again_costs_no_result(farm, tmp_path):
     farm.stages["headshots"] = lambda work, **arguments: 1 / 0
     farm.do(*["headshots"] * units.MAX_ATTEMPTS, "season")
     assert len(farm.people(title)) == 1
+    assert "headshots failed 3 times" in farm.title(title).warnings[0]
     assert farm.title(title).state == "done"

@@ -34,8 +34,8 @@ def check_engine(engine: Engine) -> None:
     """Raises SetupError if the engine is not installed. Imports nothing."""
     if engine == "whisperx" and find_spec("whisperx") is None:
         raise SetupError(
-            "the speech engine whisperx is not installed; install castmark[whisperx] and then "
-            "`pip install --no-deps whisperx==3.8.6`, or choose faster-whisper"
+            "the speech engine whisperx is not installed; install Castmark's extra [whisperx] "
+            "and then `pip install --no-deps whisperx==3.8.6`, or choose faster-whisper"
         )
 
 

@@ -25,7 +25,7 @@ def check_engine(engine: Engine) -> None:
     """Raises SetupError if the engine is not installed. Imports nothing."""
     if engine == "paddleocr" and find_spec("paddleocr") is None:
         raise SetupError(
-            "the text engine paddleocr is not installed; install castmark[paddleocr], "
+            "the text engine paddleocr is not installed; install Castmark's extra [paddleocr], "
             "or choose the engine rapidocr"
         )
 

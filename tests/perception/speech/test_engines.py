@@ -114,7 +114,7 @@ def test_a_language_beyond_the_model_is_refused(transcriber, narration):
 
 def test_a_missing_whisperx_names_the_extra(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "whisperx", None)
-    with pytest.raises(SetupError, match=r"castmark\[whisperx\]"):
+    with pytest.raises(SetupError, match=r"extra \[whisperx\]"):
         load_transcriber("whisperx", tmp_path, "cpu")
 
 

@@ -76,5 +76,5 @@ def test_an_engine_is_quiet_and_needs_no_network(engine):
 
 def test_a_missing_engine_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "paddleocr", None)
-    with pytest.raises(SetupError, match=r"install castmark\[paddleocr\]"):
+    with pytest.raises(SetupError, match=r"extra \[paddleocr\]"):
         load_reader("paddleocr", "cpu")
