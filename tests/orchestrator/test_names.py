@@ -66,7 +66,7 @@ def test_the_sample_is_named_by_its_captions_and_then_by_more_evidence(
     (tmp_path / "cast.csv").write_text(f"name,character,wikidata\nAda Example,{COLLINS},Q1\n")
     namesake = run("--cast", "cast.csv")["Ada Example"]
     (tmp_path / "cast.csv").write_text(
-        f"name,character,imdb,wikidata\nAda Example,{COLLINS},nm9,Q1\n"
+        f"name,character,imdb,wikidata\nAda Example,{COLLINS},nm0000009,Q1\n"
     )
     assert run("--cast", "cast.csv")["Ada Example"]["id"] == namesake["id"] != actor["id"]
     assert analysed() == units
