@@ -12,6 +12,7 @@ from celery import Task, shared_task
 from castmark.addresses import printable
 from castmark.errors import CastmarkError, InputError
 from castmark.library import Library
+from castmark.memory import give_back_memory
 from castmark.store import titles, units, versions
 from castmark.store.database import Session
 from castmark.store.heartbeat import heartbeat
@@ -72,6 +73,7 @@ def stage(function: Stage) -> Stage:
     def task(self: Task, unit_id: str, advance: str | None = None) -> None:
         library = node.library()
         perform(library, UUID(unit_id), function)
+        give_back_memory()
         if advance:
             Flow(library, self.app).advance(UUID(advance))
 

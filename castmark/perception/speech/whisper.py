@@ -3,7 +3,6 @@
 Its own `transcribe` encodes once more for the language, and again after the last word.
 """
 
-import ctypes
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from faster_whisper.tokenizer import Tokenizer
 from castmark.arrays import Floats
 from castmark.errors import SetupError
 from castmark.media.audio import RATE
+from castmark.memory import give_back_memory
 from castmark.models.devices import Device
 from castmark.perception.speech.engines import WINDOW_SECONDS, Hearing
 from castmark.perception.speech.languages import UNSPACED
@@ -45,7 +45,7 @@ class Whisper:
                 self.encode(np.zeros(RATE, np.float32))
         except Exception as error:  # the tokenizer's errors have no narrower base
             raise self._unusable(" ".join(str(error).split())) from error
-        _give_back_memory()
+        give_back_memory()
 
     def hear(self, windows: Sequence[Floats], language: str | None) -> list[Hearing]:
         return [self._hear(window, language) for window in windows]
@@ -87,7 +87,7 @@ class Whisper:
 
     def _hear(self, window: Floats, language: str | None) -> Hearing:
         encoded = self.encode(window)
-        _give_back_memory()
+        give_back_memory()
         language = language or self.language(encoded)
         tokenizer = self.tokenizer(language)
         (result,) = self.model.model.generate(
@@ -100,9 +100,9 @@ class Whisper:
         tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
         if result.no_speech_prob > NO_SPEECH and result.scores[0] < UNSURE:
             tokens = []
-        _give_back_memory()
+        give_back_memory()
         words = self.time_words(window, encoded, tokens, language)
-        _give_back_memory()
+        give_back_memory()
         return Hearing(language, words, result.scores[0])
 
     def _unusable(self, cause: str) -> SetupError:
@@ -131,8 +131,3 @@ def join_pieces(pieces: Sequence[Word], spaced: bool = True) -> list[Word]:
 
 def _is_sounded(text: str) -> bool:
     return any(character.isalnum() or character == "%" for character in text)
-
-
-def _give_back_memory() -> None:
-    """CTranslate2 works on a thread of its own, whose freed memory no other stage could use."""
-    ctypes.CDLL(None).malloc_trim(0)
