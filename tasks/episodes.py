@@ -6,6 +6,7 @@ from uuid import UUID
 
 from castmark.library import Library
 from castmark.naming.candidates import Candidate
+from castmark.naming.claims import first_few
 from castmark.naming.fame import Results
 from castmark.naming.matching import BARS
 from castmark.naming.photos import Known, learn_people
@@ -13,8 +14,6 @@ from castmark.naming.season import Episode
 from castmark.store import clusters, galleries, perceived, searches, versions
 from castmark.store.database import Session
 from castmark.store.tables import Cluster, Title
-
-NAMES_SHOWN = 3
 
 
 @lru_cache(maxsize=1)
@@ -68,6 +67,5 @@ def _failures(outcomes: dict[Candidate, Results | str]) -> list[str]:
     failed = [(who.name, why) for who, why in outcomes.items() if isinstance(why, str)]
     if not failed:
         return []
-    names = ", ".join(name for name, _ in failed[:NAMES_SHOWN])
-    more = f" and {len(failed) - NAMES_SHOWN} more" if len(failed) > NAMES_SHOWN else ""
-    return [f"image search failed for {names}{more} ({failed[0][1]}); run again to retry"]
+    names = first_few([name for name, _ in failed])
+    return [f"image search failed for {names} ({failed[0][1]}); run again to retry"]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from castmark.evaluation.truth import Truth
 from castmark.exports.result import Track
+from castmark.perception.track import overlap
 
 MIN_OVERLAP = 0.3
 """Intersection over union; low, since detectors frame a face differently and tracks are sampled."""
@@ -21,9 +21,9 @@ ROUNDING = 0.002
 def pair(truth: Truth, tracks: Sequence[Track]) -> list[int | None]:
     """For each truth face, the index of its track or None. In a frame, a track serves one face."""
     offers = [
-        (spans, overlap, face, index)
+        (spans, share, face, index)
         for index, track in enumerate(tracks)
-        for spans, overlap, face in _faces_on(track, truth)
+        for spans, share, face in _faces_on(track, truth)
     ]
     times = truth.times.tolist()
     paired: list[int | None] = [None] * len(times)
@@ -43,17 +43,9 @@ def _faces_on(track: Track, truth: Truth) -> Iterator[tuple[bool, float, int]]:
     times = truth.times[first:last]
     sample_times, *edges = np.array(track.boxes).T
     boxes = np.column_stack([np.interp(times, sample_times, edge) for edge in edges])
-    overlaps = _overlaps(boxes, truth.boxes[first:last])
+    overlaps = overlap(boxes, truth.boxes[first:last])
     spans = (track.start - ROUNDING <= times) & (times < track.end - ROUNDING)
     near = np.flatnonzero(overlaps >= MIN_OVERLAP)
     yield from zip(
         spans[near].tolist(), overlaps[near].tolist(), (first + near).tolist(), strict=True
     )
-
-
-def _overlaps(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
-    sides = np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2])
-    shared = np.maximum(sides, 0).prod(axis=1)
-    both = (a[:, 2:] - a[:, :2]).prod(axis=1) + (b[:, 2:] - b[:, :2]).prod(axis=1)
-    overlaps: NDArray[np.float64] = shared / (both - shared)
-    return overlaps

@@ -1,7 +1,7 @@
 """Claims that a figure is somebody, and how claims that disagree are settled."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
@@ -57,6 +57,12 @@ class Verdict:
 
 
 Verdicts = Mapping[Figure, Verdict]
+
+
+def first_few(items: Sequence[str], shown: int = 3) -> str:
+    """A long list in a line of evidence or a warning."""
+    more = len(items) - shown
+    return ", ".join(items[:shown]) + (f" and {more} more" if more > 0 else "")
 
 
 def settle(episode: Episode, claims: Iterable[Claim], same_person: float) -> Verdicts:

@@ -29,7 +29,8 @@ def name_people(
 ) -> list[Named]:
     """`confirmed` holds, by candidate key, the faces that operators have named in the library."""
     listeners = [Listener(episode) for episode in season]
-    chosen = _photographed(season) | dict(confirmed)
+    photographed = _photographed(season)
+    chosen = photographed | dict(confirmed)
     models = _famous(season) | chosen
     faces = np.array([f.subject.embedding for episode in season for f in episode.figures])
     claims = [
@@ -41,7 +42,7 @@ def name_people(
         return [settle(*pair, bars.same_person) for pair in zip(season, claims, strict=True)]
 
     owners: dict[str, list[Floats]] = defaultdict(list)
-    for key, face in [*models.items(), *_photographed(season).items()]:
+    for key, face in [*models.items(), *photographed.items()]:
         owners[key].append(face)
     for seed in _seeds(listeners, verdicts(), models):
         owners[seed.candidate.key] += [figure.subject.embedding for _, figure in seed.figures]

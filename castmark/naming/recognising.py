@@ -5,21 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from castmark.arrays import Floats
-from castmark.naming.claims import Claim, Evidence, Strength
+from castmark.naming.claims import Claim, Evidence, Strength, first_few
 from castmark.naming.fame import Hit
 from castmark.naming.matching import Bars, Match, nearest_models, safe_matches
 from castmark.naming.season import Episode, Figure
-
-FILES_SHOWN = 3
 
 
 def label_from_photos(episode: Episode, bars: Bars) -> Iterator[Claim]:
     if episode.photos is None:
         return
     for figure, match, strength in match_figures(episode, episode.photos.models, bars.identified):
-        files = episode.photos.files[match.model]
-        more = len(files) - FILES_SHOWN
-        detail = ", ".join(files[:FILES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+        detail = first_few(episode.photos.files[match.model])
         evidence = Evidence("photo", detail, score=match.likeness)
         yield Claim(
             figure,

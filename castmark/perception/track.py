@@ -82,11 +82,16 @@ def mean_embedding(faces: Sequence[Face]) -> Floats:
     return unit(weights @ np.stack([face.embedding for face in faces]))
 
 
-def overlaps(first: Times, second: Times) -> Times:
-    """Intersection over union of each of (n, 4) boxes with each of (m, 4): (n, m)."""
-    low = np.maximum(first[:, None, :2], second[None, :, :2])
-    high = np.minimum(first[:, None, 2:], second[None, :, 2:])
+def overlap(first: Times, second: Times) -> Times:
+    """Intersection over union of (…, 4) boxes, pair by pair."""
+    low = np.maximum(first[..., :2], second[..., :2])
+    high = np.minimum(first[..., 2:], second[..., 2:])
     shared = np.clip(high - low, 0, None).prod(axis=-1)
-    areas = [(boxes[:, 2:] - boxes[:, :2]).prod(axis=-1) for boxes in (first, second)]
-    ratio: Times = shared / np.maximum(areas[0][:, None] + areas[1][None] - shared, 1e-12)
+    areas = [(boxes[..., 2:] - boxes[..., :2]).prod(axis=-1) for boxes in (first, second)]
+    ratio: Times = shared / np.maximum(areas[0] + areas[1] - shared, 1e-12)
     return ratio
+
+
+def overlaps(first: Times, second: Times) -> Times:
+    """That of each of (n, 4) boxes with each of (m, 4): (n, m)."""
+    return overlap(first[:, None], second[None])
